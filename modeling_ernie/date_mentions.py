@@ -28,15 +28,18 @@ _YEAR_AFTER = re.compile(
 )
 _NUMERIC = re.compile(r"(?<![\w/.])(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)(?!\d|[-/.]\d)")
 _BARE_YEAR = re.compile(
-    rf"(?<!\d)(?<!\d[.,])(?P<year>[1-9]\d{{0,3}})(?:(?P<decade>(?<=0)['’]?s\b)|(?={_ERA})|(?!\w|[.:]\d|,\d{{1,3}}\b))"
+    rf"(?<!\d)(?<!\d[.,])(?P<year>[1-9]\d{{0,3}})"
+    rf"(?:(?P<decade>(?<=0)['’]?s\b)|(?={_ERA})|(?!\w|[.:]\d|,\d{{1,3}}\b))"
     rf"(?:{GAP}?(?P<era>{_ERA}))?"
 )
 _SHORT_YEAR = re.compile(rf"{GAP}?[-–—−/]{GAP}?(\d\d?){_NUMBER_ENDS}(?![-/]\d)")
 _ERA_AHEAD = re.compile(rf"{RANGE_LINK}\d{{1,4}}{GAP}?(?P<era>{_ERA})")
 _LINK = re.compile(RANGE_LINK)
+_RANGE_END = re.compile(rf"{RANGE_LINK}[\d,]{{3,7}}")
 
 _MEASURE_AFTER = re.compile(
-    rf"(?:{GAP}|-)?(?:%|[{CURRENCY_SIGNS}](?!\d)|(?:per ?cent|k?m|kg|ft|mm|cc|hrs|[mb]illion|thousand|(?:yard|mile"
+    rf"(?:{GAP}|-)?(?:%|[{CURRENCY_SIGNS}](?!\d)|(?:per ?cent|k?m|kg|ft|mm|cc|hrs|[mb]illion|thousand"
+    r"|(?:yard|mile"
     r"|(?:kilo)?met(?:er|re)|ton|tonne|acre|hectare|pound|dollar|euro|hour|minute|day|year|point)s?|feet|foot"
     r"|square)\b(?!\.[a-z]))|-(?:man|strong)\b"
 )
@@ -55,7 +58,8 @@ _PLURAL_AFTER = re.compile(
 )
 _NOUN_AFTER = re.compile(rf"(?:{GAP}|-)(?!{_FUNCTION_WORD})[a-z]")
 _NOT_YEAR_BEFORE = re.compile(
-    rf"(?:[{CURRENCY_SIGNS}#]{GAP}?|\s[-−]|\b(?:no\.|number|room|flight|page|route|usd|eur|gbp|approximately|nearly"
+    rf"(?:[{CURRENCY_SIGNS}#]{GAP}?|\s[-−]|\b(?:no\.|number|room|flight|page|route|usd|eur|gbp"
+    rf"|approximately|nearly|per|result(?:ed|ing|s)?{GAP}in"
     rf"|(?:more|less|fewer){GAP}than|(?:population|total|sum|cost|price|average){GAP}(?:of|was|is)){GAP})\Z"
 )
 _TIME_CUE_BEFORE = re.compile(
@@ -269,9 +273,9 @@ def _bare_years(text: str, lower: str, taken: bytearray) -> Iterator[Mention]:
             continue
         previous = Mention(start, end, start, _signed(match["year"], era))
         yield previous
-        if not era and (short := _SHORT_YEAR.match(lower, end)) and (second := _complete(year, short[1])):
-            if not _MEASURE_AFTER.match(lower, short.end()):
-                yield Mention(*short.span(1), short.start(1), second)
+        short = None if era else _SHORT_YEAR.match(lower, end)
+        if short and (second := _complete(year, short[1])) and not _MEASURE_AFTER.match(lower, short.end()):
+            yield Mention(*short.span(1), short.start(1), second)
 
 
 def _complete(year: int, ending: str) -> int | None:
@@ -280,9 +284,6 @@ def _complete(year: int, ending: str) -> int | None:
     ahead = (int(ending) - year) % step
     crosses = year % step + ahead >= step
     return year + ahead if ahead and (not crosses or ahead <= 20) else None
-
-
-_RANGE_END = re.compile(rf"{RANGE_LINK}[\d,]{{3,7}}")
 
 
 def _is_year(lower: str, match: re.Match[str], in_range: bool) -> bool:
@@ -309,8 +310,12 @@ def _is_year(lower: str, match: re.Match[str], in_range: bool) -> bool:
         return year >= 1700 and not _is_round(year) and bool(in_range or _is_after_preposition(lower, start))
     if match_before(_AMOUNT_OF_BEFORE, lower, start):
         return False
-    if _PLURAL_AFTER.match(lower, end) and not match_before(_DETERMINER_BEFORE, lower, start):
+    if match_before(_DETERMINER_BEFORE, lower, start):
+        return True
+    if _PLURAL_AFTER.match(lower, end):
         return not _is_round(year) and (year >= 1900 or in_range or _is_after_preposition(lower, start))
+    if year < 2000 and _is_round(year) and _NOUN_AFTER.match(lower, end):
+        return in_range or _is_after_preposition(lower, start)
     return True
 
 

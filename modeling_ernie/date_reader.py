@@ -60,9 +60,10 @@ def _share_range_years(lower: str, mentions: list[Mention]) -> None:
     """Give "March" the year of "between March and July 1915"."""
     for index in range(len(mentions) - 1, 0, -1):
         first, second = mentions[index - 1], mentions[index]
-        if first.year is None and second.year and first.month and second.month:
-            if _LINK.fullmatch(lower, first.end, second.start):
-                first.year = _add_years(second.year, -1) if first.month > second.month else second.year
+        if first.year or not (second.year and first.month and second.month):
+            continue
+        if _LINK.fullmatch(lower, first.end, second.start):
+            first.year = _add_years(second.year, -1) if first.month > second.month else second.year
 
 
 def _narrative_years(lower: str, mentions: list[Mention]) -> list[int | None]:

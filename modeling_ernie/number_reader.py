@@ -8,7 +8,7 @@ from decimal import Decimal
 from .number_words import EXACT, FIRST_WORDS, GAP, Reading, fold_case, read_number_words, read_scales
 
 MAX_DIGITS = 40
-CURRENCY_SIGNS = "$€£¥₹₩₽"
+CURRENCY_SIGNS = "$€£¥₹₩₽฿"
 MONTH_NAME = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
@@ -28,7 +28,7 @@ _CANDIDATE = re.compile(
     )
     + r")\b"
 )
-_COMMA_GROUPED = r"[1-9]\d{0,2}(?:,\d{3})++|[1-9]\d?(?:,\d\d){1,3},\d{3}"
+_COMMA_GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d){1,3},\d{3}"
 _PLAIN = re.compile(rf"(?:{_COMMA_GROUPED}|\d+)(?:\.\d+)?")
 _DOT_GROUPED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3}){2,}(?:,\d+)?|[1-9]\d{0,2}\.\d{3},\d\d")
 _DECIMAL_COMMA = re.compile(rf"\d+,\d\d?(?={GAP}?(?:%|€|per ?cent|[mb]illion))")
@@ -44,6 +44,7 @@ _SHORT_SCALE = re.compile(rf"{GAP}?({'|'.join(_SHORT_SCALES)})\b(?![-&])")
 _RANGE_LINK = re.compile(rf"(?:-?{GAP}?(?:to|or|(and))-?|{GAP}?[-–—]){GAP}?[{CURRENCY_SIGNS}]?")
 
 _CURRENCY_BEFORE = re.compile(rf"(?:[{CURRENCY_SIGNS}]|\b(?:{_CURRENCY_CODES})\.?){GAP}?\Z")
+_MONEY_RANGE_BEFORE = re.compile(rf"[{CURRENCY_SIGNS}][\d.]+[kmb]?(?:[-–]|{GAP}to{GAP})\Z")
 _CODE_BEFORE = re.compile(rf"\b(?:{_CURRENCY_CODES}|ad|fy)\Z")
 _LABEL_BEFORE = re.compile(
     rf"(?:\b(?:{MONTH_NAME}|week|day|round|game|season|chapter|page|section|article|route|room|phase|stage"
@@ -186,9 +187,6 @@ def _read_suffixes(lower: str, start: int, end: int, value: Decimal) -> Reading:
     return read_scales(lower, end, value)
 
 
-_MONEY_RANGE_BEFORE = re.compile(rf"[{CURRENCY_SIGNS}][\d.]+[kmb]?(?:[-–]|{GAP}to{GAP})\Z")
-
-
 def _is_money(lower: str, start: int) -> bool:
     return any(match_before(pattern, lower, start) for pattern in (_CURRENCY_BEFORE, _MONEY_RANGE_BEFORE))
 
@@ -225,10 +223,10 @@ def _sign_start(lower: str, start: int, previous: Number | None) -> int | None:
         # "17 -14" is a score with a stray space, but "-5 -7" is two negative numbers.
         is_dash = sign[0][0] != "−" and previous is not None and previous.value >= 0
         return None if is_dash and match_before(_NUMBER_BEFORE, lower, sign.start()) else sign.start()
-    if word := _SIGN_WORD_BEFORE.search(lower, max(floor, start - _LOOK_BACK), start):
-        # "Ten minus three" subtracts; "fell to minus three" is a sign.
-        if word[0].startswith("negative") or match_before(_VALUE_CUE_BEFORE, lower, word.start()):
-            return word.start()
+    word = _SIGN_WORD_BEFORE.search(lower, max(floor, start - _LOOK_BACK), start)
+    # "Ten minus three" subtracts; "fell to minus three" is a sign.
+    if word and (word[0].startswith("negative") or match_before(_VALUE_CUE_BEFORE, lower, word.start())):
+        return word.start()
     return None
 
 
