@@ -128,7 +128,8 @@ def difference_within(game: Game, rng: Random) -> Draft:
     if rng.random() < 0.12:
         slots["whose"] = slots["actors"] if description.has_actor else "the"
         wording = (
-            "(How many yards difference (is there|exists|was there)|(How many yards|What) (is|was) the difference)"
+            "(How many yards difference (is there|exists|was there)|(How many yards|What) (is|was) "
+            "the difference)"
             " between {$whose $one} and {$other ($noun|$nouns)} $when?"
         )
         return Draft(say(rng, wording, **slots), "difference", picks, value=abs(gap))

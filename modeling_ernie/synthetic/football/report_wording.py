@@ -116,9 +116,11 @@ DRIVES = (
     "turned a (fumble|turnover|muffed punt) at the $spot-yard line into points",
 )
 OPENINGS = (
-    "(Coming off|Fresh off|Hoping to build on) their (road |home |divisional |)win over the $third, the $us $went "
+    "(Coming off|Fresh off|Hoping to build on) their (road |home |divisional |)win over the $third, "
+    "the $us $went "
     "for a Week $week (duel|showdown|game|matchup|rematch) (with|against) the $them.",
-    "(Hoping to rebound from|Trying to recover from|After) their (road |home |$old_score |)loss to the $third, "
+    "(Hoping to rebound from|Trying to recover from|After) their (road |home |$old_score |)loss to "
+    "the $third, "
     "the $us $went (to face|to take on|for a Week $week duel with) the $them.",
     "(In Week $week|On $month $day|On $month $day, $year), the $us (hosted|visited|faced|played) the $them"
     "(| in front of $crowd fans| for the first time since $earlier_year).",
