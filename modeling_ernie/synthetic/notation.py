@@ -19,6 +19,21 @@ def resolve(reference: str, context: Text, near: int | Mention | None = None) ->
     """Find a quote, whose target may be in braces. Only `near` makes a repeated quote acceptable."""
     if offsets := re.fullmatch(r"@(\d+):(\d+)", reference):
         return Mention("context", int(offsets[1]), int(offsets[2]))
+    if nth := re.fullmatch(r"(.+)#(\d+)", reference):
+        places = occurrences(nth[1], context)
+        if not 0 < int(nth[2]) <= len(places):
+            raise ValueError(f"{nth[1]!r} occurs {len(places)} times")
+        return places[int(nth[2]) - 1]
+    places = occurrences(reference, context)
+    if not places:
+        raise ValueError(f"{reference!r} is not in the text")
+    if near is None and len(places) > 1:
+        raise ValueError(f"{reference!r} occurs {len(places)} times; quote more words around it")
+    origin = near.start if isinstance(near, Mention) else near or 0
+    return min(places, key=lambda place: abs(place.start - origin))
+
+
+def occurrences(reference: str, context: Text) -> list[Mention]:
     parts = re.fullmatch(r"(.*)\{(.+)\}(.*)", reference)
     before, target, after = parts.groups() if parts else ("", reference, "")
     quote = before + target + after
@@ -30,14 +45,7 @@ def resolve(reference: str, context: Text, near: int | Mention | None = None) ->
     pattern = opening + r"\s".join(map(re.escape, quote.split(" "))) + closing
     starts = [match.start() + len(before) for match in re.finditer(pattern, context.string)]
     whole_words = [start for start in starts if not context.string[start + len(target) :][:1].isalpha()]
-    starts = whole_words or starts
-    if not starts:
-        raise ValueError(f"{reference!r} is not in the text")
-    if near is None and len(starts) > 1:
-        raise ValueError(f"{reference!r} occurs {len(starts)} times; quote more words around it")
-    origin = near.start if isinstance(near, Mention) else near or 0
-    start = min(starts, key=lambda start: abs(start - origin))
-    return Mention("context", start, start + len(target))
+    return [Mention("context", start, start + len(target)) for start in whole_words or starts]
 
 
 def _strip_markup(marked: str) -> tuple[str, list[Mention], list[Bound]]:
