@@ -39,7 +39,7 @@ COMPARE_MEMBERS = (
 )
 COMPARE_AMOUNTS = (
     "(Were/Were/Are) there MORE <A> or <B>?",
-    "(Were/Was) there MORE <A> or MORE <B>?",
+    "(Were/Was) there MORE <A>(,/) or <B>?",
     "(Which/What) (were/was) there MORE of(,/:) <A> or <B>?",
     "Which (group /number /)(was/is) LARGER(,/:) <A> or <B>?",
     "Which (was/is) HIGHER(,/:) the number of <A> or (the number of /)<B>?",
@@ -111,7 +111,7 @@ def directed(templates: tuple[str, ...], upward: bool, rank: str = "") -> list[s
 
 def ask_larger_member(sheet: Sheet, rng: random.Random) -> str:
     group = pick_group(sheet, rng, 2)
-    return compare(group.members, COMPARE_MEMBERS, group_slots(group, rng), rng)
+    return compare(group.members, COMPARE_MEMBERS, group_slots(sheet, group, rng), rng)
 
 
 def ask_larger_amount(sheet: Sheet, rng: random.Random) -> str:
@@ -135,7 +135,7 @@ def labels(members: list[Quantity]) -> str:
 
 def ask_ranked_owner(sheet: Sheet, rng: random.Random) -> str:
     group = pick_group(sheet, rng, 2)
-    members, slots, ending = group.members, group_slots(group, rng), "?"
+    members, slots, ending = group.members, group_slots(sheet, group, rng), "?"
     pick, rank, place = rng.choices(list(RANKS), list(RANKS.values()))[0]
     if len(members) >= 3 and not rank and rng.random() < 0.2:
         options = rng.sample(members, 3)
@@ -156,7 +156,7 @@ def ask_owner_of_value(sheet: Sheet, rng: random.Random) -> str:
     group = pick_group(sheet, rng, 2)
     member = rng.choice(group.members)
     require(sum(other.value == member.value for other in group.members) == 1)
-    slots = group_slots(group, rng) | {"value": with_unit(sheet.quote(member.place), group, rng)}
+    slots = group_slots(sheet, group, rng) | {"value": with_unit(sheet.quote(member.place), group, rng)}
     return compose(
         rng, OWNER_OF_VALUE, "owner", [Named(at(member.place))], answer=labels([member]), slots=slots
     )
@@ -194,7 +194,7 @@ def ask_threshold(sheet: Sheet, rng: random.Random) -> str:
         limit = rng.choice(values) if sign == "=" or rng.random() < 0.1 else round_threshold(values, rng)
         number = with_unit(f"[{sign} {write_number(limit, rng)}]", group, rng)
         bound = rng.choice(BOUND_WORDS[sign]).replace("#", number)
-    slots = group_slots(group, rng) | {"bound": bound}
+    slots = group_slots(sheet, group, rng) | {"bound": bound}
     if len(sheet.groups) == 1:
         slots["groups"] = rng.choice(["groups", "groups in percent"]) if is_percent(group) else "groups"
     operands = [Named(whole_set(group.members))]

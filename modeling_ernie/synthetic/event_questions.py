@@ -16,7 +16,8 @@ ORDER = (
     "Which (was/started/began/of these came/of the two happened/one happened) <when>(,/:) <A> or <B>?",
     "(Did <A> or <B> (happen/occur/come/take place)/Was <A> or <B>) <when>?",
     "(Between <A> and/Of <A> and/Out of <A> and/<A> or) <B>(,/:) which (happened/came/was) <when>?",
-    "(Which/What) (battle/battle/event) (happened/took place/was fought/was) <when>, <A.battle> or <B.battle>?",
+    "(Which/What) (battle/battle/event) (happened/took place/was fought/was) <when>, <A.battle> or "
+    "<B.battle>?",
 )
 ORDER_OF_THREE = ("(Which/What) (event /)(happened/came/occurred) <when>(:/,) <x>, <y>(,/) or <z>?",)
 FIRST = ("first",) * 8 + ("earlier", "earlier", "earliest", "sooner", "before the other")

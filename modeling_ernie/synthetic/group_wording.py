@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from .facts import Group, Quantity, Sheet
-from .wording import Named, at, cue, expand, plural, require
+from .wording import NEEDS_ONE_OF, Named, at, cue, expand, plural, require
 
 PERCENT_UNITS = ("percent", "%", "percentage", "per cent", "percentage points")
 SIZE_MEASURE = re.compile(r"population|share|size|percentage|proportion|number|count|membership")
@@ -54,7 +54,24 @@ def scaled(operation: str, scale: str) -> str:
     return f"{operation}/{scale}" if scale else operation
 
 
-def group_slots(group: Group, rng: random.Random, scale: str = "", negated: bool = False) -> dict[str, str]:
+def telling_slots(sheet: Sheet, group: Group) -> str:
+    """The slots that tell this group from others with the same labels, as revenue from profit."""
+    names = {member.names[0] for member in group.members}
+    rivals = [
+        other
+        for other in sheet.groups
+        if other is not group
+        and (other.categories == group.categories or names & {member.names[0] for member in other.members})
+    ]
+    if not rivals:
+        return ""
+    shares_unit = any(rival.unit == group.unit for rival in rivals)
+    return "measure pre" if shares_unit else "measure pre unit plain_unit many more fewer bound value"
+
+
+def group_slots(
+    sheet: Sheet, group: Group, rng: random.Random, scale: str = "", negated: bool = False
+) -> dict[str, str]:
     """Slots that a group lacks rule out the templates that use them."""
     frame = rng.choice(group.negated_frames if negated else group.frames)
     before, _, after = frame.partition("_")
@@ -68,7 +85,7 @@ def group_slots(group: Group, rng: random.Random, scale: str = "", negated: bool
             "what percentage/how many percentage points/how many %)",
             "more": "how many (more percent/more percent/percent more/more in percent/percentage points more/"
             "more percentage points)",
-            "fewer": "how many (fewer percent/percent fewer/percent less/less percent/fewer percentage points)",
+            "fewer": "how many (fewer percent/percent fewer/percent less/fewer percentage points)",
             "unit": "(percent/percentage points)",
         }
         slots |= {name: expand(phrase, rng) for name, phrase in phrases.items()}
@@ -77,6 +94,7 @@ def group_slots(group: Group, rng: random.Random, scale: str = "", negated: bool
         slots |= {"unit": unit, "many": f"how many {unit}", "plain_unit": group.unit}
         slots["more"] = rng.choice([f"how many more {unit}"] * 4 + [f"how many {unit} more"])
         slots["fewer"] = f"how many {rng.choice(['fewer', 'fewer', 'less'])} {unit}"
+    slots[NEEDS_ONE_OF] = telling_slots(sheet, group)
     if not scale:
         slots["unscaled"] = ""
     if not is_yearly(group) and (category.endswith("group") or SIZE_MEASURE.fullmatch(measure)):

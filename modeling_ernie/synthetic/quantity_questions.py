@@ -39,7 +39,8 @@ DIFFERENCE = (
     "(What (was/is) the (difference/gap) in <measure><unscaled>/How many <unit> difference (was/is) there/"
     "What is the difference in <unit>/How many <unit> (separate/separated/lie)) between "
     "(<A> and <B>/<B> and <A>)?",
-    f"How much (higher/larger/greater/bigger) (was/is) the <measure> <of> <A> {THAN} <B>(<unscaled>/, in <unit>)?",
+    f"How much (higher/larger/greater/bigger) (was/is) the <measure> <of> <A> {THAN} <B>(<unscaled>/, "
+    "in <unit>)?",
     "(By how many <unit>/By how much<unscaled>) did <A> (exceed/surpass/lead/top) <B>( in <measure>/)?",
     f"(<more> did <A>/<more> does <A>) have {THAN} <B>?",
     "Compared (to/with) <B>, <more> <pre><A><post>?",
@@ -96,7 +97,8 @@ AVERAGE = (
     "What (was/is) the average number of <plain_unit> per <category><unscaled>?",
 )
 EXTREME_VALUE = (
-    "What (was/is) the RANKHIGHEST <measure>( of any <category>/ mentioned/ listed/)(<unscaled>/, in <unit>)?",
+    "What (was/is) the RANKHIGHEST <measure>( of any <category>/ mentioned/ listed/)(<unscaled>/, in "
+    "<unit>)?",
     "<many> (did/does) the <category> with the RANKHIGHEST <measure> have?",
     "<many> (was/is/were in) the RANKLARGEST <sized>?",
     "<many> <pre>the RANKLARGEST <sized><post>?",
@@ -119,7 +121,8 @@ SHARE = (
 )
 SPAN_OF_YEARS = "(from <A> to <B>/from <A> to <B>/between <A> and <B>)"
 MOVEMENT = (
-    f"(By how many/How many/How many) <unit> did the <measure> <move> (by /){SPAN_OF_YEARS}?",
+    f"(By how many/How many) <unit> did the <measure> <move> {SPAN_OF_YEARS}?",
+    f"How many <unit> did the <measure> <move> (by /){SPAN_OF_YEARS}?",
     f"(How much/By how much) did the <measure> <move> {SPAN_OF_YEARS}(<unscaled>/, in <unit>)?",
     f"{SPAN_OF_YEARS}, (by /)how many <unit> did the <measure> <move>?",
     f"What was the <movement> in (the /)<measure> {SPAN_OF_YEARS}(<unscaled>/, in <unit>)?",
@@ -181,7 +184,7 @@ def member_asker(operation: str, size: int, templates: tuple[str, ...], negated:
         require(suits(operation, [member.value for member in members]))
         scale = "" if is_quotient else choose_scale(sheet, members, rng)
         operands = [name_quantity(member, rng) for member in members]
-        slots = group_slots(group, rng, scale, negated)
+        slots = group_slots(sheet, group, rng, scale, negated)
         return compose(rng, templates, scaled(operation, scale), operands, roles=is_quotient, slots=slots)
 
     return ask
@@ -210,7 +213,9 @@ def ask_whole_group(sheet: Sheet, rng: random.Random) -> str:
         ("total", TOTAL) if is_additive(group) and rng.random() < 0.6 else ("average", AVERAGE)
     )
     operands = [Named(whole_set(group.members))]
-    return compose(rng, templates, scaled(operation, scale), operands, slots=group_slots(group, rng, scale))
+    return compose(
+        rng, templates, scaled(operation, scale), operands, slots=group_slots(sheet, group, rng, scale)
+    )
 
 
 def ask_extreme_value(sheet: Sheet, rng: random.Random) -> str:
@@ -220,14 +225,16 @@ def ask_extreme_value(sheet: Sheet, rng: random.Random) -> str:
     pick = rank.replace(" ", "_") + ("largest" if upward else "smallest")
     operands = [Named(f"{pick}: {whole_set(group.members)}")]
     templates = directed(EXTREME_VALUE, upward, rank)
-    return compose(rng, templates, scaled("number", scale), operands, slots=group_slots(group, rng, scale))
+    return compose(
+        rng, templates, scaled("number", scale), operands, slots=group_slots(sheet, group, rng, scale)
+    )
 
 
 def ask_range(sheet: Sheet, rng: random.Random) -> str:
     """The largest member against the smallest, or against the runner-up."""
     group = pick_group(sheet, rng, 3)
     scale = choose_scale(sheet, group.members, rng)
-    slots = group_slots(group, rng, scale)
+    slots = group_slots(sheet, group, rng, scale)
     if "sized" in slots:
         top, bottom, noun = rng.choice(["largest", "biggest"]), "smallest", slots["sized"]
         first = f"the {top} {noun}"
@@ -251,14 +258,15 @@ def ask_change(sheet: Sheet, rng: random.Random) -> str:
     old, new = sorted(rng.sample(group.members, 2), key=lambda member: member.names[0])
     require(old.value != new.value)
     rose = new.value > old.value
-    choices = [("difference", MOVEMENT)] * 3 + [("change", CHANGE)]
+    choices: list[tuple[str, tuple[str, ...]]] = [("change", CHANGE)]
+    choices += [("difference", MOVEMENT)] * 3
     if not is_percent(group):
         choices += [("percent_change" if rose else "percent_decrease", PERCENT_MOVEMENT)] * 2
         choices += [("percent_change", PERCENT_CHANGE)]
     operation, templates = rng.choice(choices)
     scale = "" if operation.startswith("percent") else choose_scale(sheet, [old, new], rng)
     move, movement = rng.choice(RISES if rose else FALLS)
-    slots = group_slots(group, rng, scale) | {"move": move, "movement": movement}
+    slots = group_slots(sheet, group, rng, scale) | {"move": move, "movement": movement}
     operands = [Named(whole_set([member]), {"": cue(member.names[0])}) for member in (old, new)]
     return compose(rng, templates, scaled(operation, scale), operands, roles=True, slots=slots)
 

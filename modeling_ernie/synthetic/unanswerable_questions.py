@@ -40,7 +40,7 @@ def ask_unanswerable(sheet: Sheet, other: Sheet, rng: random.Random) -> str:
         if paired:
             group = rng.choice(sheet.groups)
             members.append(rng.choice(group.members))
-        operands, slots = [name_quantity(member, rng) for member in members], group_slots(group, rng)
+        operands, slots = [name_quantity(member, rng) for member in members], group_slots(sheet, group, rng)
         templates = DIFFERENCE if paired else LOOK_UP
     elif kind == "amounts":
         amount = rng.choice(other.amounts)

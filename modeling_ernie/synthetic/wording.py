@@ -13,6 +13,8 @@ from ..programs import Mention
 ALTERNATIVES = re.compile(r"\(([^()]*/[^()]*)\)")
 SLOT = re.compile(r"<(\w+)(?:\.(\w+))?>")
 TEMPLATE_TRIES = 30
+# A reserved slot, which lists slots of which a template must use at least one.
+NEEDS_ONE_OF = "needs_one_of"
 
 
 class CannotAsk(ValueError):
@@ -78,9 +80,11 @@ def compose(
     fillers = {(name, ""): words for name, words in (slots or {}).items()}
     for letter, named in zip("ABC", operands, strict=False):
         fillers.update({(letter, form): words for form, words in named.forms.items() if words})
+    needed = fillers.get((NEEDS_ONE_OF, ""), "").split()
     for _ in range(TEMPLATE_TRIES):
         template = expand(rng.choice(templates), rng)
-        if all(slot in fillers for slot in SLOT.findall(template)):
+        used = SLOT.findall(template)
+        if all(slot in fillers for slot in used) and (not needed or any(name in needed for name, _ in used)):
             break
     else:
         raise CannotAsk
@@ -88,7 +92,7 @@ def compose(
     question = SLOT.sub(lambda match: fillers[match[1], match[2] or ""], template)
     # A frame may end with the article that its label, or the template, brings along.
     question = re.sub(r"\bthe (?=\{?(the|either|neither|all) )", "", question)
-    mentioned = ["ABC".index(name) for name, _ in SLOT.findall(template) if name in ("A", "B", "C")]
+    mentioned = ["ABC".index(name) for name, _ in used if name in ("A", "B", "C")]
     if len(mentioned) == len(operands) and not roles:
         operands = [operands[index] for index in mentioned]
     elif mentioned != list(range(len(operands))):
@@ -110,7 +114,7 @@ def roughen(question: str, rng: random.Random) -> str:
     if words and rng.random() < 0.05:
         word = rng.choice(words)
         place = rng.randrange(word.start() + 2, word.end() - 1)
-        first, second = question[place : place + 2]
+        first, second = question[place], question[place + 1]
         slip = rng.choice([second, second + first, first + first + second])
         question = question[:place] + slip + question[place + 2 :]
     return question
