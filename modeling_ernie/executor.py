@@ -73,7 +73,9 @@ class _Execution:
         if returns == "date":
             date = self.operation.compute(*values)
             working = self.operation.working.format(*shown)
-            return self.result((date,), "date", working if program.operation == "date" else f"{working} = {date}")
+            return self.result(
+                (date,), "date", working if program.operation == "date" else f"{working} = {date}"
+            )
         return self.arithmetic(values, shown)
 
     def arithmetic(self, values: list[Any], shown: list[str]) -> Result:
@@ -187,8 +189,14 @@ class _Execution:
         kept = list(distinct.values())
         self.evidence += kept
         place = kept[0] if len(kept) == 1 and kept[0].source == "context" else None
-        return self.result(tuple(map(self.quote, kept)), "span" if len(kept) == 1 else "spans", working, place)
+        return self.result(
+            tuple(map(self.quote, kept)), "span" if len(kept) == 1 else "spans", working, place
+        )
 
-    def result(self, spans: tuple[str, ...], type_: str, working: str, place: Mention | None = None) -> Result:
+    def result(
+        self, spans: tuple[str, ...], type_: str, working: str, place: Mention | None = None
+    ) -> Result:
         explanation = "; ".join(step for step in (*self.steps, working) if step)
-        return Result(spans, type_, explanation, tuple(dict.fromkeys(self.evidence)), place, tuple(self.anchors))
+        return Result(
+            spans, type_, explanation, tuple(dict.fromkeys(self.evidence)), place, tuple(self.anchors)
+        )

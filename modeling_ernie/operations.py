@@ -30,6 +30,10 @@ class Operation:
     working: str = ""
     compute: Callable[..., Any] = lambda value: value
 
+    @property
+    def is_scalable(self) -> bool:
+        return self.returns == "amount" or self.name == "average"
+
 
 def _year(date: Date) -> str:
     if date.year is None:

@@ -1,0 +1,137 @@
+"""Answers questions in batches, reading each passage once."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+
+from .decoding import Candidate, decode
+from .passage_cache import PassageCache, ReadPassage
+from .processing_ernie_drop import ErnieDropProcessor, collate
+from .tokens import TokenizedText
+
+Answer = dict[str, Any]
+# A batch's scores take memory in proportion to its questions times its longest passage.
+_CELLS_PER_QUESTION = 512
+
+
+def calibration_inputs(probability: float) -> tuple[float, float, float]:
+    probability = min(max(probability, 1e-6), 1 - 1e-4)
+    return math.log(probability), -math.log(1 - probability), 1.0
+
+
+def calibrated(probability: float, calibration: Sequence[float]) -> float:
+    """Beta calibration, which never changes the order of a question's answers."""
+    terms = zip(calibration, calibration_inputs(probability), strict=True)
+    return 1 / (1 + math.exp(-sum(weight * value for weight, value in terms)))
+
+
+class Answerer:
+    def __init__(self, model: Any, tokenizer: Any, cache_megabytes: float = 0) -> None:
+        self.model = model
+        self.processor = ErnieDropProcessor(tokenizer)
+        self.cache = PassageCache(int(cache_megabytes * 1e6))
+
+    def answer(
+        self, pairs: Sequence[tuple[str, str]], top_k: int = 1, batch_size: int = 32, first_index: int = 0
+    ) -> list[list[Answer]]:
+        """The best answers to each (question, context), in order. Errors count from `first_index`."""
+        weights = self._weights()
+        answers: list[list[Answer]] = [[] for _ in pairs]
+        for batch in self._batches(pairs, batch_size, first_index, weights):
+            for (index, passage, question), scores in zip(batch, self._score(batch, weights), strict=True):
+                found = decode(scores, self.model.config.operations, passage.tokens, question, top_k)
+                answers[index] = [self._present(candidate, *pairs[index]) for candidate in found]
+        return answers
+
+    def _weights(self) -> object:
+        """Changes when weights are trained, loaded, replaced, moved or cast.
+
+        Writes through `.data` and fused optimizers pass the version counters by, so a sample of
+        every tensor is compared too.
+        """
+        if not self.cache.capacity:
+            return None
+        tensors = [tensor for tensor in self.model.parameters()]
+        with torch.no_grad():
+            sample = torch.cat([tensor.view(-1)[:: tensor.numel() // 16 + 1] for tensor in tensors])
+        stamps = [(tensor.data_ptr(), 0 if tensor.is_inference() else tensor._version) for tensor in tensors]
+        return stamps, sample.tolist(), torch.is_autocast_enabled(self.model.device.type)
+
+    def _batches(
+        self, pairs: Sequence[tuple[str, str]], batch_size: int, first_index: int, weights: object
+    ) -> Iterator[list[tuple[int, ReadPassage, TokenizedText]]]:
+        by_context: dict[str, list[int]] = {}
+        for index, (_, context) in enumerate(pairs):
+            by_context.setdefault(context, []).append(index)
+        batch: list[tuple[int, ReadPassage, TokenizedText]] = []
+        longest = 0
+        for context, indices in by_context.items():
+            passage = self.cache.get(context, weights)
+            for index in indices:
+                try:
+                    passage = passage or ReadPassage(self.processor.passage(context))
+                    question = self.processor.question(pairs[index][0], passage.tokens)
+                except ValueError as error:
+                    raise ValueError(f"Input {first_index + index}: {error}.") from error
+                longest = max(longest, len(passage.tokens), _CELLS_PER_QUESTION)
+                if batch and (len(batch) + 1) * longest > batch_size * _CELLS_PER_QUESTION:
+                    yield batch
+                    batch, longest = [], len(passage.tokens)
+                batch.append((index, passage, question))
+        if batch:
+            yield batch
+
+    @torch.inference_mode()
+    def _score(
+        self, batch: list[tuple[int, ReadPassage, TokenizedText]], weights: object
+    ) -> list[dict[str, Any]]:
+        """Each question's head scores, brought to the host in one transfer per head."""
+        passages = list({id(passage): passage for _, passage, _ in batch}.values())
+        numbers = {id(passage): number for number, passage in enumerate(passages)}
+        inputs = collate(
+            [passage.tokens.table for passage in passages],
+            [question.table for _, _, question in batch],
+            [numbers[id(passage)] for _, passage, _ in batch],
+        )
+        # Lengths and indices steer Python loops, so they stay on the host.
+        inputs |= {name: inputs[name].to(self.model.device) for name in ("passage_tokens", "question_tokens")}
+        memories = None
+        if self.model.config.read_once:
+            unread = [passage for passage in passages if passage.memory is None]
+            tables = [
+                inputs["passage_tokens"][numbers[id(passage)], : len(passage.tokens)] for passage in unread
+            ]
+            for passage, memory in zip(
+                unread, self.model.read_passages(tables) if unread else [], strict=True
+            ):
+                passage.memory = memory
+                self.cache.put(passage, weights)
+            memories = [passage.memory for passage in passages]
+        scores = {
+            name: tensor.cpu().numpy() for name, tensor in self.model(**inputs, memories=memories).items()
+        }
+        return [{name: rows[row] for name, rows in scores.items()} for row in range(len(batch))]
+
+    def _present(self, candidate: Candidate, question: str, context: str) -> Answer:
+        result, texts = candidate.result, {"question": question, "context": context}
+        return {
+            "answer": ", ".join(result.spans),
+            "spans": list(result.spans),
+            "type": result.type,
+            "score": calibrated(candidate.probability, self.model.config.calibration),
+            "start": result.place.start if result.place else None,
+            "end": result.place.end if result.place else None,
+            "operation": candidate.program.operation,
+            "explanation": result.explanation,
+            "evidence": [
+                {
+                    "text": texts[item.source][item.start : item.end],
+                    "source": item.source,
+                    "start": item.start,
+                    "end": item.end,
+                }
+                for item in result.evidence
+            ],
+        }

@@ -1,0 +1,109 @@
+"""The configuration of an Ernie model."""
+
+from typing import Any
+
+from transformers import AutoConfig, PreTrainedConfig
+
+from .operations import OPERATIONS
+
+FORMAT_VERSION = 1
+# These share BERT's layer layout, which reading once steps through itself.
+READ_ONCE_ENCODERS = ("bert", "roberta", "xlm-roberta", "camembert", "electra")
+JOINT_ENCODERS = (*READ_ONCE_ENCODERS, "modernbert", "distilbert")
+_MODEL_CLASS = "modeling_ernie_drop.ErnieDropForQuestionAnswering"
+
+
+class ErnieDropConfig(PreTrainedConfig):
+    """
+    Args:
+        encoder_config: The encoder's configuration, or its dict.
+        read_once: Encode a passage once for all its questions; otherwise jointly with each.
+        operations: The operations that the selector chooses among; all of them by default.
+        head_size: The width of the per-token network that locates operands.
+        calibration: `(a, b, c)` in `score = sigmoid(a log p - b log(1 - p) + c)`.
+        special_token_ids: The ids that open, close and pad a sequence.
+        format_version: The layout of the weights and of this file.
+    """
+
+    model_type = "ernie_drop"
+    sub_configs = {"encoder_config": AutoConfig}
+
+    def __init__(
+        self,
+        encoder_config: PreTrainedConfig | dict[str, Any] | None = None,
+        read_once: bool = True,
+        operations: list[str] | None = None,
+        head_size: int = 96,
+        calibration: list[float] | None = None,
+        special_token_ids: list[int] | None = None,
+        format_version: int = FORMAT_VERSION,
+        **kwargs: Any,
+    ) -> None:
+        if format_version > FORMAT_VERSION:
+            raise ValueError(
+                f"This checkpoint has format version {format_version}, which is newer than this "
+                f"release reads ({FORMAT_VERSION}). Upgrade Ernie."
+            )
+        # A live config is copied: sharing it would reset its attention implementation.
+        if isinstance(encoder_config, PreTrainedConfig):
+            encoder_config = encoder_config.to_dict()
+        encoder = {"model_type": "bert", **(encoder_config or {})}
+        _check_encoder(encoder, read_once)
+        self.encoder_config = AutoConfig.for_model(**encoder)
+        self.read_once = read_once
+        self.operations = list(operations or OPERATIONS)
+        if unknown := set(self.operations) - set(OPERATIONS):
+            raise ValueError(f"Unknown operations: {', '.join(sorted(unknown))}.")
+        self.head_size = head_size
+        self.calibration = list(calibration or (1.0, 1.0, 0.0))
+        self.special_token_ids = list(special_token_ids or (101, 102, 0))
+        self.format_version = format_version
+        # `pipeline` refuses a config that lists repo code, even where this package needs none of it.
+        if not type(self).__module__.startswith("transformers_modules."):
+            kwargs.pop("custom_pipelines", None)
+        super().__init__(**kwargs)
+
+    @property
+    def first_position(self) -> int:
+        """RoBERTa's positions start after its padding id."""
+        encoder = self.encoder_config
+        return (
+            encoder.pad_token_id + 1
+            if "roberta" in encoder.model_type or encoder.model_type == "camembert"
+            else 0
+        )
+
+    @property
+    def window(self) -> int:
+        """The most tokens that the encoder sees at a time."""
+        return min(512, self.encoder_config.max_position_embeddings - self.first_position)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Always names the code that travels with a checkpoint, for loading without the package."""
+        return super().to_dict() | {
+            "auto_map": {
+                "AutoConfig": "configuration_ernie_drop.ErnieDropConfig",
+                "AutoModel": _MODEL_CLASS,
+                "AutoModelForQuestionAnswering": _MODEL_CLASS,
+            },
+            "custom_pipelines": {
+                "drop-qa": {
+                    "impl": "pipeline_drop_qa.DropQAPipeline",
+                    "pt": ["AutoModelForQuestionAnswering"],
+                }
+            },
+        }
+
+    def to_diff_dict(self) -> dict[str, Any]:
+        """Defaults are written too, so that a later release's defaults cannot change a saved model."""
+        everything = self.to_dict()
+        always = ("auto_map", "custom_pipelines", "encoder_config")
+        return super().to_diff_dict() | {key: everything[key] for key in always}
+
+
+def _check_encoder(encoder: dict[str, Any], read_once: bool) -> None:
+    kind = encoder["model_type"]
+    if kind not in JOINT_ENCODERS:
+        raise ValueError(f"A {kind} encoder is not supported. Use one of: {', '.join(JOINT_ENCODERS)}.")
+    if read_once and kind not in READ_ONCE_ENCODERS:
+        raise ValueError(f"A {kind} encoder cannot read a passage once. Set read_once=False.")

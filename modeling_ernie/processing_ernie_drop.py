@@ -1,0 +1,98 @@
+"""The public step from questions and passages to the model's inputs."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn.utils.rnn import pad_sequence
+
+from .programs import Text
+from .tokens import TokenizedText, tokenize
+
+MAX_CONTEXT_CHARACTERS = 250_000
+MAX_CONTEXT_TOKENS = 80_000
+MAX_CONTEXT_NUMBERS = 20_000
+MAX_QUESTION_CHARACTERS = 1_000
+MAX_QUESTION_TOKENS = 250
+
+
+def _check_size(field: str, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise ValueError(f"the {field} has {size:,} {unit}; the limit is {limit:,}")
+
+
+def check_text(field: str, value: object) -> None:
+    """Refuses a `question` or `context` that is missing, blank, not text, or too long."""
+    if value is None:
+        raise ValueError(f"the {field} is missing")
+    if not isinstance(value, str):
+        raise ValueError(f"the {field} must be a string, not {type(value).__name__}")
+    if not value.strip():
+        raise ValueError(f"the {field} is blank")
+    limit = MAX_CONTEXT_CHARACTERS if field == "context" else MAX_QUESTION_CHARACTERS
+    _check_size(field, len(value), limit, "characters")
+    value.encode()  # A lone surrogate raises a ValueError here, rather than a TypeError in the tokenizer.
+
+
+class ErnieDropProcessor:
+    """`model(**ErnieDropProcessor(tokenizer)(questions, contexts))` scores each question on its context."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        # A private copy: the user's settings must not cut a passage, nor "[SEP]" in it act as a token.
+        self.backend = copy.deepcopy(tokenizer.backend_tokenizer)
+        self.backend.no_truncation()
+        self.backend.no_padding()
+        self.backend.encode_special_tokens = True
+
+    def __call__(self, questions: Sequence[str], contexts: Sequence[str]) -> dict[str, torch.Tensor]:
+        index = {context: number for number, context in enumerate(dict.fromkeys(contexts))}
+        passages = [self.passage(context) for context in index]
+        asked = [
+            self.question(text, passages[index[context]])
+            for text, context in zip(questions, contexts, strict=True)
+        ]
+        return collate(
+            [passage.table for passage in passages],
+            [question.table for question in asked],
+            [index[context] for context in contexts],
+        )
+
+    def passage(self, context: str) -> TokenizedText:
+        check_text("context", context)
+        text = Text(context)
+        _check_size("context", len(text.numbers), MAX_CONTEXT_NUMBERS, "numbers")
+        passage = self._tokenize(text, "context", MAX_CONTEXT_TOKENS)
+        passage.order_against(passage)
+        return passage
+
+    def question(self, text: str, passage: TokenizedText) -> TokenizedText:
+        check_text("question", text)
+        question = self._tokenize(Text(text), "question", MAX_QUESTION_TOKENS)
+        question.order_against(passage)
+        return question
+
+    def _tokenize(self, text: Text, field: str, limit: int) -> TokenizedText:
+        tokens = tokenize(self.backend, text, field)
+        if not len(tokens):
+            raise ValueError(f"the {field} is blank")
+        _check_size(field, len(tokens), limit, "tokens")
+        return tokens
+
+
+def collate(
+    passages: Sequence[np.ndarray], questions: Sequence[np.ndarray], passage_index: Sequence[int]
+) -> dict[str, torch.Tensor]:
+    """Pads token tables into a batch. `passage_index` gives each question's passage."""
+
+    def pad(tables: Sequence[np.ndarray]) -> torch.Tensor:
+        return pad_sequence([torch.tensor(table, dtype=torch.long) for table in tables], batch_first=True)
+
+    return {
+        "passage_tokens": pad(passages),
+        "passage_lengths": torch.tensor([len(table) for table in passages]),
+        "question_tokens": pad(questions),
+        "question_lengths": torch.tensor([len(table) for table in questions]),
+        "passage_index": torch.tensor(passage_index),
+    }

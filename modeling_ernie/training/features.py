@@ -1,0 +1,105 @@
+"""Token tables and derivations for training, built once and cached through `datasets`."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import datasets
+import numpy as np
+import torch
+
+from ..data.records import Passage
+from ..likelihood import LABEL_COLUMNS
+from ..processing_ernie_drop import ErnieDropProcessor, collate
+from ..tokens import Column, TokenizedText
+from .derivations import Deriver, as_rows
+
+# A passage's row, and which of its questions to train on.
+Unit = tuple[int, Sequence[int]]
+_INTEGERS = datasets.List(datasets.Value("int32"))
+_FEATURES = datasets.Features(
+    {
+        "passage": _INTEGERS,
+        "questions": datasets.List(_INTEGERS),
+        "labels": datasets.List(_INTEGERS),
+        "derivations": _INTEGERS,
+    }
+)
+
+
+def tokenize_passage(
+    passage: Passage, processor: ErnieDropProcessor
+) -> tuple[TokenizedText, list[TokenizedText]]:
+    try:
+        tokens = processor.passage(passage.context)
+        return tokens, [processor.question(question.text, tokens) for question in passage.questions]
+    except ValueError as error:
+        raise ValueError(f"Passage {passage.id}: {error}.") from error
+
+
+def build_features(
+    passages: Sequence[Passage],
+    processor: ErnieDropProcessor,
+    operations: Sequence[str],
+    workers: int | None = None,
+) -> datasets.Dataset:
+    """One row per passage. `derivations` counts each question's; with none, it is not trained on."""
+
+    def featurise(index: int) -> dict[str, Any]:
+        passage = passages[index]
+        tokens, asked = tokenize_passage(passage, processor)
+        deriver = Deriver(tokens, operations)
+        derived = [deriver.derive(*pair) for pair in zip(passage.questions, asked, strict=True)]
+        return {
+            "passage": tokens.table.ravel(),
+            "questions": [question.table.ravel() for question in asked],
+            "labels": [np.array(as_rows(derivations), np.int32).ravel() for derivations in derived],
+            "derivations": [len(derivations) for derivations in derived],
+        }
+
+    fingerprint = _fingerprint(passages, processor, operations)
+    cache = Path(datasets.config.HF_DATASETS_CACHE) / "ernie_drop"
+    cache.mkdir(parents=True, exist_ok=True)
+    return datasets.Dataset.from_dict({"index": range(len(passages))}).map(
+        featurise,
+        input_columns="index",
+        remove_columns="index",
+        features=_FEATURES,
+        cache_file_name=str(cache / f"{fingerprint}.arrow"),
+        new_fingerprint=fingerprint,
+        writer_batch_size=200,
+        num_proc=workers,
+        desc="Finding derivations",
+    )
+
+
+def _fingerprint(
+    passages: Sequence[Passage], processor: ErnieDropProcessor, operations: Sequence[str]
+) -> str:
+    """Covers the code too, so that an edited parser or operation never meets stale features."""
+    digest = hashlib.sha256(repr((processor.backend.to_str(), list(operations))).encode())
+    here = Path(__file__).parent
+    for source in sorted(
+        [*here.parent.glob("*.py"), *here.glob("*_search.py"), here / "derivations.py", Path(__file__)]
+    ):
+        digest.update(source.read_bytes())
+    for passage in passages:
+        digest.update(repr(passage).encode())
+    return digest.hexdigest()[:32]
+
+
+def make_batch(features: datasets.Dataset, units: Sequence[Unit]) -> dict[str, torch.Tensor]:
+    """The model's inputs and labels."""
+    passages, questions, passage_index, labels = [], [], [], []
+    for number, (index, chosen) in enumerate(units):
+        row = features[index]
+        passages.append(np.reshape(row["passage"], (-1, len(Column))))
+        for question in chosen:
+            factors = np.reshape(row["labels"][question], (-1, LABEL_COLUMNS - 1))
+            labels.append(np.insert(factors, 0, len(questions), axis=1))
+            questions.append(np.reshape(row["questions"][question], (-1, len(Column))))
+            passage_index.append(number)
+    return collate(passages, questions, passage_index) | {
+        "labels": torch.tensor(np.concatenate(labels), dtype=torch.long)
+    }

@@ -1,0 +1,59 @@
+"""What a run leaves in its output folder."""
+
+import json
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..answering import Answer
+from .sources import Split
+from .state import CHECKPOINTS
+
+_STAGING = ".unfinished"
+_RESULTS = ("predictions.json", "answers.jsonl", "all_results.json")
+
+
+def check_output_dir(folder: Path, may_overwrite: bool, is_resuming: bool) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file, not a folder.")
+    # A run killed before its first save may resume; a finished model with no training state may not.
+    if is_resuming and ((folder / CHECKPOINTS).exists() or not (folder / "config.json").exists()):
+        return
+    if folder.exists() and any(folder.iterdir()) and not may_overwrite:
+        raise ValueError(
+            f"{folder} is not empty. Pass --resume_from_checkpoint latest or --overwrite_output_dir."
+        )
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """Files written to the yielded folder replace those of `folder` only once all are complete."""
+    staging = folder / _STAGING
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir(parents=True)
+    yield staging
+    for name in _RESULTS:
+        (folder / name).unlink(missing_ok=True)
+    for path in staging.iterdir():
+        path.replace(folder / path.name)
+    staging.rmdir()
+
+
+def write_json(path: Path, value: Mapping[str, Any]) -> None:
+    path.write_text(json.dumps(value, indent=2) + "\n")
+
+
+def write_predictions(folder: Path, split: Split, answers: Sequence[Answer]) -> None:
+    """`predictions.json` is for the official script; `answers.jsonl` has the working, and repeated ids."""
+    questions = [question for passage in split.passages for question in passage.questions]
+    pairs = list(zip(questions, answers, strict=True))
+    write_json(
+        folder / "predictions.json", {question.id: answer["spans"] or "" for question, answer in pairs}
+    )
+    lines = (
+        json.dumps({"query_id": question.id, "question": question.text, **answer})
+        for question, answer in pairs
+    )
+    (folder / "answers.jsonl").write_text("".join(f"{line}\n" for line in lines))

@@ -1,0 +1,35 @@
+"""Publishes a trained folder to the Hub."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from huggingface_hub import HfApi
+from transformers import AutoTokenizer
+from transformers.dynamic_module_utils import custom_object_save
+
+from ..modeling_ernie_drop import ErnieDropForQuestionAnswering
+from .model_card import render_model_card
+
+
+def push(folder: str | Path, repo_id: str, private: bool = True) -> str:
+    """Uploads the weights, tokenizer, code and model card in one commit, and returns the repo's URL.
+
+    Nothing else in the folder is sent: predictions and training state may quote the user's data.
+    """
+    folder = Path(folder)
+    if not (folder / "config.json").is_file():
+        raise ValueError(f"{folder} is not a trained model's folder: it has no config.json.")
+    model = ErnieDropForQuestionAnswering.from_pretrained(folder)
+    with tempfile.TemporaryDirectory() as name:
+        staged = Path(name)
+        custom_object_save(model, staged)
+        AutoTokenizer.from_pretrained(folder).save_pretrained(staged)
+        for path in [folder / "config.json", *folder.glob("model*.safetensors*"), *folder.glob("README.md")]:
+            shutil.copy(path, staged)
+        if not (staged / "README.md").exists():
+            (staged / "README.md").write_text(render_model_card(repo_id, model.config, {}), encoding="utf-8")
+        api = HfApi()
+        url = api.create_repo(repo_id, private=private, exist_ok=True)
+        api.upload_folder(repo_id=url.repo_id, folder_path=staged, commit_message="Upload an Ernie model")
+    return str(url)

@@ -1,0 +1,95 @@
+"""Saves and restores a run. A save appears whole or not at all, and nothing in it is a pickle."""
+
+import json
+import shutil
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+
+from ..configuration_ernie_drop import FORMAT_VERSION
+
+CHECKPOINTS = "checkpoints"
+
+
+@dataclass
+class Progress:
+    """`recipe` holds what fixes the order of the data, which a resumed run must share."""
+
+    recipe: dict[str, Any]
+    step: int = 0
+    seconds: float = 0.0
+    questions: int = 0
+    best_f1: float | None = None
+    best_step: int | None = None
+    scaler: dict[str, Any] = field(default_factory=dict)
+    format_version: int = FORMAT_VERSION
+
+
+@dataclass
+class RunState:
+    model: torch.nn.Module
+    optimizer: torch.optim.Optimizer
+    progress: Progress
+    best_weights: dict[str, torch.Tensor] = field(default_factory=dict)
+
+    def save(self, output_dir: Path) -> None:
+        """Writes `checkpoints/step_N`, then removes the older ones."""
+        folder = output_dir / CHECKPOINTS / f"step_{self.progress.step}"
+        partial = folder.with_name("partial")
+        shutil.rmtree(partial, ignore_errors=True)
+        partial.mkdir(parents=True)
+        moments = self.optimizer.state_dict()["state"]
+        save_file(self.model.state_dict(), partial / "model.safetensors")
+        save_file(self.best_weights, partial / "best.safetensors")
+        save_file(
+            {f"{index}.{name}": value for index, state in moments.items() for name, value in state.items()},
+            partial / "optimizer.safetensors",
+        )
+        (partial / "progress.json").write_text(json.dumps(asdict(self.progress), indent=2))
+        shutil.rmtree(folder, ignore_errors=True)
+        partial.rename(folder)
+        for older in set(folder.parent.glob("step_*")) - {folder}:
+            shutil.rmtree(older)
+
+    def load(self, folder: Path) -> None:
+        saved = json.loads((folder / "progress.json").read_text())
+        if saved["format_version"] > FORMAT_VERSION:
+            raise ValueError(
+                f"{folder} has a newer format ({saved['format_version']}) than this release reads."
+            )
+        if changed := [
+            name for name, value in self.progress.recipe.items() if saved["recipe"].get(name) != value
+        ]:
+            raise ValueError(
+                f"{folder} was trained with another {' and '.join(changed)}; resume with the same."
+            )
+        try:
+            weights, best, flat = (
+                load_file(folder / f"{name}.safetensors") for name in ("model", "best", "optimizer")
+            )
+        except SafetensorError as error:
+            raise ValueError(f"{folder} is truncated or damaged: {error}") from error
+        moments: dict[int, dict[str, torch.Tensor]] = {}
+        for key, value in flat.items():
+            index, name = key.split(".")
+            moments.setdefault(int(index), {})[name] = value
+        self.model.load_state_dict(weights)
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
+        self.progress, self.best_weights = Progress(**saved), best
+
+
+def find_checkpoint(name: str, output_dir: Path) -> Path | None:
+    """`name` is a step folder, a run's folder, or "latest", which is None before the first save."""
+    folder = output_dir if name == "latest" else Path(name)
+    if (folder / "progress.json").is_file():
+        return folder
+    steps = sorted(
+        (folder / CHECKPOINTS).glob("step_*"), key=lambda path: int(path.name.removeprefix("step_"))
+    )
+    if not steps and name != "latest":
+        raise ValueError(f"There is no training checkpoint in {name}.")
+    return steps[-1] if steps else None
