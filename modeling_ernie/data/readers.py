@@ -11,6 +11,7 @@ from typing import Any
 
 from .fields import field, strings, text_field
 from .hub_rows import passages_from_hub_rows, rows_are_flattened
+from .program_json import read_program
 from .records import Answer, Passage, Question
 
 __all__ = ["MAX_UNPACKED_BYTES", "has_flattened_answers", "passages_from_hub_rows", "read_passages"]
@@ -112,9 +113,8 @@ def _drop_passage(name: str, record: Any) -> Passage:
         written = [field(pair, "answer", dict, where, {}), *field(pair, "validated_answers", list, where, [])]
         answers = (_drop_answer(answer, f"an answer to {where}") for answer in written)
         question_id = str(field(pair, "query_id", _SCALAR, where, f"{name}-{index}"))
-        questions.append(
-            Question(question_id, text_field(pair, "question", where), tuple(filter(None, answers)))
-        )
+        text, program = text_field(pair, "question", where), read_program(pair.get("program"), where)
+        questions.append(Question(question_id, text, tuple(filter(None, answers)), program))
     return Passage(name, context, tuple(questions))
 
 

@@ -1,0 +1,62 @@
+"""Programs in DROP's layout, as an optional `program` beside a question's `answer`."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ..programs import Bound, Mention, Operand, Program
+from .records import Passage, Question
+
+
+def read_program(record: Any, where: str) -> Program | None:
+    if record is None:
+        return None
+    try:
+        operands = tuple(
+            Operand(
+                tuple(Mention(**item) for item in operand["items"]),
+                operand["pick"],
+                operand["cue"] and Mention(**operand["cue"]),
+            )
+            for operand in record["operands"]
+        )
+        spans = tuple(Mention(**span) for span in record["spans"])
+        bounds = tuple(Bound(bound["relation"], Mention(**bound["limit"])) for bound in record["bounds"])
+        return Program(record["operation"], operands, spans, bounds, record["scale"], record["tally"])
+    except (KeyError, TypeError) as error:
+        raise ValueError(f"the program of {where} is malformed: {error!r}") from error
+
+
+def write_passages(passages: Iterable[Passage], path: Path) -> None:
+    """DROP's JSON, with each question's first answer and its program. Passages are numbered, as ids repeat."""
+    records = {
+        f"{number}:{passage.id}": {
+            "passage": passage.context,
+            "qa_pairs": [_pair(question) for question in passage.questions],
+        }
+        for number, passage in enumerate(passages)
+    }
+    partial = path.with_name(f"{path.name}.partial")
+    partial.write_text(json.dumps(records))
+    partial.replace(path)
+
+
+def _pair(question: Question) -> dict[str, Any]:
+    pair: dict[str, Any] = {"query_id": question.id, "question": question.text}
+    for answer in question.answers[:1]:
+        by_type = {
+            "number": {"number": "".join(answer.spans)},
+            "date": {"date": _date_parts("".join(answer.spans))},
+        }
+        pair["answer"] = by_type.get(answer.type, {"spans": answer.spans})
+    return pair | ({"program": asdict(question.program)} if question.program else {})
+
+
+def _date_parts(date: str) -> dict[str, str]:
+    words = date.split()
+    month = next((index for index, word in enumerate(words) if word.isalpha() and word != "BC"), None)
+    if month is None:
+        return {"year": date}
+    return {"day": " ".join(words[:month]), "month": words[month], "year": " ".join(words[month + 1 :])}
