@@ -6,8 +6,9 @@ from typing import Any
 
 import torch
 
-from .decoding import Candidate, decode
+from .decoding import Candidate, Decoder
 from .passage_cache import PassageCache, ReadPassage
+from .poster import PosterDecoder
 from .processing_ernie_drop import ErnieDropProcessor, collate
 from .tokens import TokenizedText
 
@@ -38,10 +39,11 @@ class Answerer:
     ) -> list[list[Answer]]:
         """The best answers to each (question, context), in order. Errors count from `first_index`."""
         weights = self._weights()
+        decoder = PosterDecoder if self.model.config.design == "poster" else Decoder
         answers: list[list[Answer]] = [[] for _ in pairs]
         for batch in self._batches(pairs, batch_size, first_index, weights):
             for (index, passage, question), scores in zip(batch, self._score(batch, weights), strict=True):
-                found = decode(scores, self.model.config.operations, passage.tokens, question, top_k)
+                found = decoder(scores, self.model.config.operations, passage.tokens, question).best(top_k)
                 answers[index] = [self._present(candidate, *pairs[index]) for candidate in found]
         return answers
 

@@ -5,11 +5,11 @@ import calendar
 from .date_reader import Date
 from .programs import ImpossibleProgram, date_order
 
-MONTHS = (
-    "January February March April May June July August September October November December"
-).split()  # fmt: skip
+MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]  # fmt: skip
 _COMMON_YEAR = 2001
 _LEAP_YEAR = 2000
+# With no year in the text, a step back this long ("October to May") crosses New Year.
+_WRAP_MONTHS = 4
 
 
 def spell_date(date: Date, with_year: bool = True) -> str:
@@ -25,6 +25,13 @@ def _years(earlier: Date, later: Date) -> tuple[int, int]:
     if earlier.year is None or later.year is None:
         leap_day = any((date.month, date.day) == (2, 29) for date in (earlier, later))
         year = earlier.year or later.year or (_LEAP_YEAR if leap_day else _COMMON_YEAR)
+        told_first, told_next = sorted((earlier, later), key=lambda date: date.start)
+        if (
+            earlier.year == later.year
+            and not leap_day
+            and (told_first.month or 0) - (told_next.month or 12) >= _WRAP_MONTHS
+        ):
+            return year + (earlier is told_next), year + (later is told_next)
         return year, year
     return earlier.year + (earlier.year < 0), later.year + (later.year < 0)
 

@@ -4,12 +4,13 @@ from typing import Any
 
 from transformers import AutoConfig, PreTrainedConfig
 
-from .operations import OPERATIONS
+from .operations import DEFAULT_OPERATIONS
 
 FORMAT_VERSION = 1
 # These share BERT's layer layout, which reading once steps through itself.
 READ_ONCE_ENCODERS = ("bert", "roberta", "xlm-roberta", "camembert", "electra")
 JOINT_ENCODERS = (*READ_ONCE_ENCODERS, "modernbert", "distilbert")
+_DESIGNS = {"ernie": DEFAULT_OPERATIONS, "poster": ("span", "tally", "question_span", "signed_sum")}
 _MODEL_CLASS = "modeling_ernie_drop.ErnieDropForQuestionAnswering"
 
 
@@ -19,6 +20,8 @@ class ErnieDropConfig(PreTrainedConfig):
         encoder_config: The encoder's configuration, or its dict.
         read_once: Encode a passage once for all its questions; otherwise jointly with each.
         operations: The operations that the selector chooses among; all of them by default.
+        design: `ernie`, or `poster` for the plain heads of the design that Ernie starts from.
+        number_values: In the poster's design, feed the numbers' values to the add/subtract head.
         head_size: The width of the per-token network that locates operands.
         calibration: `(a, b, c)` in `score = sigmoid(a log p - b log(1 - p) + c)`.
         special_token_ids: The ids that open, close and pad a sequence.
@@ -33,6 +36,8 @@ class ErnieDropConfig(PreTrainedConfig):
         encoder_config: PreTrainedConfig | dict[str, Any] | None = None,
         read_once: bool = True,
         operations: list[str] | None = None,
+        design: str = "ernie",
+        number_values: bool = False,
         head_size: int = 96,
         calibration: list[float] | None = None,
         special_token_ids: list[int] | None = None,
@@ -51,9 +56,12 @@ class ErnieDropConfig(PreTrainedConfig):
         _check_encoder(encoder, read_once)
         self.encoder_config = AutoConfig.for_model(**encoder)
         self.read_once = read_once
-        self.operations = list(operations or OPERATIONS)
-        if unknown := set(self.operations) - set(OPERATIONS):
-            raise ValueError(f"Unknown operations: {', '.join(sorted(unknown))}.")
+        self.operations = list(operations or DEFAULT_OPERATIONS)
+        if design not in _DESIGNS:
+            raise ValueError(f"Unknown design {design!r}. Use one of: {', '.join(_DESIGNS)}.")
+        if unknown := set(self.operations) - set(_DESIGNS[design]):
+            raise ValueError(f"The {design} design has no operation {', '.join(sorted(unknown))}.")
+        self.design, self.number_values = design, number_values
         self.head_size = head_size
         self.calibration = list(calibration or (1.0, 1.0, 0.0))
         self.special_token_ids = list(special_token_ids or (101, 102, 0))

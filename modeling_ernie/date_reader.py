@@ -14,6 +14,7 @@ _OTHER_YEAR_AFTER = re.compile(
     rf",?{GAP}(?:(?:of|in){GAP})?(?:the{GAP})?(following|next|previous){GAP}year\b"
 )
 _NEXT_BEFORE = re.compile(rf"\b(?:following|next){GAP}\Z")
+_OPENS_SENTENCE = re.compile(rf"[.;]{GAP}(?:in|by|during){GAP}(?:(?:early|late){GAP})?\Z")
 # A step back of this many months ("November ... February") is read as a step into the next year.
 _ROLLOVER_MONTHS = 8
 
@@ -81,7 +82,7 @@ def _narrative_years(lower: str, mentions: list[Mention]) -> list[int | None]:
     for mention in mentions:
         if mention.year is not None:
             years.append(mention.year)
-            if not in_aside[mention.start]:
+            if not in_aside[mention.start] and not _is_passing_reference(lower, mention, year, month):
                 year, month, position = mention.year, mention.month, mention.end
             continue
         if year is None:
@@ -105,6 +106,16 @@ def _narrative_years(lower: str, mentions: list[Mention]) -> list[int | None]:
             month = mention.month
         years.append(year)
     return years
+
+
+def _is_passing_reference(lower: str, mention: Mention, year: int | None, month: int | None) -> bool:
+    """A bare earlier year, as in "built in 1993", does not move a story that is told by the month."""
+    if year is None or mention.year is None:
+        return False
+    if 0 < mention.year < 1000 <= year:
+        return True
+    opens_sentence = match_before(_OPENS_SENTENCE, lower, mention.start)
+    return month is not None and mention.month is None and mention.year < year and not opens_sentence
 
 
 def _rolls_over(lower: str, month: int | None, mention: Mention) -> bool:

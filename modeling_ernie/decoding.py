@@ -54,62 +54,61 @@ class Candidate:
     result: Result
 
 
-def decode(
-    scores: dict[str, np.ndarray],
-    operations: Sequence[str],
-    passage: TokenizedText,
-    question: TokenizedText,
-    count: int = 1,
-) -> list[Candidate]:
-    """Up to `count` distinct answers to one question, best first. The best does not depend on `count`."""
-    found = _Decoder(scores, operations, passage, question, _USUAL_BEAM).candidates()
-    if len(found) < count:
-        known = {_key(candidate.result) for candidate in found}
-        ceiling = found[-1].probability if found else 1.0
-        wider = _Decoder(scores, operations, passage, question, Beam(count + 5, 0.0)).candidates()
-        found += [
-            replace(candidate, probability=min(candidate.probability, ceiling))
-            for candidate in wider
-            if _key(candidate.result) not in known
-        ]
-    nothing = Program("none")
-    return found[:count] or [Candidate(0.0, nothing, execute(nothing, passage.text, question.text))]
-
-
 def _key(result: Result) -> frozenset[str]:
     return frozenset(span.lower().removeprefix("the ") for span in result.spans)
 
 
-def _softmax(logits: np.ndarray) -> np.ndarray:
+def softmax(logits: np.ndarray) -> np.ndarray:
     weights = np.exp(logits - logits.max(-1, keepdims=True))
     return weights / weights.sum(-1, keepdims=True)
 
 
-class _Decoder:
+class Decoder:
+    """Decodes one question's scores."""
+
     def __init__(
         self,
         scores: dict[str, np.ndarray],
         operations: Sequence[str],
         passage: TokenizedText,
         question: TokenizedText,
-        beam: Beam,
+        beam: Beam = _USUAL_BEAM,
     ) -> None:
-        self.scores, self.operations, self.passage, self.question, self.beam = (
-            scores,
-            operations,
-            passage,
-            question,
-            beam,
-        )
+        self.scores, self.operations, self.beam = scores, operations, beam
+        self.passage, self.question = passage, question
         self.known_operands: dict[tuple[int, str], Weighted[Operand]] = {}
         self.known_owners: dict[Mention, Weighted[Mention]] = {}
+
+    def best(self, count: int) -> list[Candidate]:
+        """Up to `count` distinct answers, best first. The best does not depend on `count`."""
+        found = self.candidates()
+        if len(found) < count:
+            known = {_key(candidate.result) for candidate in found}
+            ceiling = found[-1].probability if found else 1.0
+            wider = type(self)(
+                self.scores, self.operations, self.passage, self.question, Beam(count + 5, 0.0)
+            )
+            found += [
+                replace(candidate, probability=min(candidate.probability, ceiling))
+                for candidate in wider.candidates()
+                if _key(candidate.result) not in known
+            ]
+        nothing = Program("none")
+        return found[:count] or [
+            Candidate(0.0, nothing, execute(nothing, self.passage.text, self.question.text))
+        ]
+
+    def likely_operations(self) -> Weighted[int]:
+        """No answer must be likelier than not; it should not win because the rest is divided."""
+        likely = self.likeliest(softmax(self.scores["operation_logits"]))
+        return [
+            (chance, index) for chance, index in likely if self.operations[index] != "none" or chance > 0.5
+        ]
 
     def candidates(self) -> list[Candidate]:
         programs = [
             (chance * share, program)
-            for chance, index in self.likeliest(_softmax(self.scores["operation_logits"]))
-            # "No answer" must be likelier than not; it should not win because the rest is divided.
-            if self.operations[index] != "none" or chance > 0.5
+            for chance, index in self.likely_operations()
             for share, program in self.programs(OPERATIONS[self.operations[index]])
         ]
         pooled: dict[frozenset[str], Candidate] = {}
@@ -136,7 +135,7 @@ class _Decoder:
     def programs(self, operation: Operation) -> Iterator[tuple[float, Program]]:
         name, returns = operation.name, operation.returns
         if returns == "tally":
-            tallies = self.likeliest(_softmax(self.scores["tally_logits"]))
+            tallies = self.likeliest(softmax(self.scores["tally_logits"]))
             return ((chance, Program(name, tally=tally)) for chance, tally in tallies)
         return (
             (
@@ -166,7 +165,7 @@ class _Decoder:
 
     def single(self, slot: int, kind: str) -> Weighted[Operand]:
         operands: Weighted[Operand] = []
-        for chance, index in self.likeliest(_softmax(self.scores["pick_logits"][slot])):
+        for chance, index in self.likeliest(softmax(self.scores["pick_logits"][slot])):
             pick = PICK_NAMES[index]
             if pick == "direct":
                 operands += [
@@ -192,7 +191,7 @@ class _Decoder:
             (chance, self.mention(self.passage, in_passage[index], kind))
             if index < len(in_passage)
             else (chance, self.mention(self.question, in_question[index - len(in_passage)], kind))
-            for chance, index in (self.likeliest(_softmax(logits)) if len(logits) else [])
+            for chance, index in (self.likeliest(softmax(logits)) if len(logits) else [])
         ]
 
     def sets(self, slot: int, kind: str) -> Weighted[Operand]:
@@ -263,7 +262,7 @@ class _Decoder:
         names = list(SCALES)
         return [
             (chance, names[indices[index]])
-            for chance, index in self.likeliest(_softmax(self.scores["scale_logits"][indices]))
+            for chance, index in self.likeliest(softmax(self.scores["scale_logits"][indices]))
         ]
 
     def answer_spans(self, returns: str, operands: tuple[Operand, ...]) -> Weighted[tuple[Mention, ...]]:
@@ -288,7 +287,7 @@ class _Decoder:
         return [(1.0, ())]
 
     def spans(self, text: TokenizedText, logits: np.ndarray) -> Weighted[Mention]:
-        starts, ends = (self.likeliest(edge) for edge in _softmax(logits[:, : len(text)]))
+        starts, ends = (self.likeliest(edge) for edge in softmax(logits[:, : len(text)]))
         pairs = [
             (opens * closes, text.span(first, last))
             for (opens, first), (closes, last) in itertools.product(starts, ends)
@@ -312,7 +311,7 @@ class _Decoder:
 
     def tagged(self) -> Weighted[tuple[Mention, ...]]:
         words = np.flatnonzero(self.passage.table[:, Column.STARTS_WORD])
-        outside, begins, continues = _softmax(self.scores["tag_logits"][:, words].T).T
+        outside, begins, continues = softmax(self.scores["tag_logits"][:, words].T).T
         # The second bar is for when the first tags nothing.
         for bar in (0.6, 0.85):
             ranges: list[list[int]] = []

@@ -120,9 +120,9 @@ class _Execution:
         if kind == "items":
             members = self.members(operand)
             return members, ", ".join(map(self.quote, members))
-        if kind == "numbers":
+        if kind in ("numbers", "terms"):
             numbers = [self.number(item) for item in self.members(operand)]
-            if not numbers:
+            if not numbers and kind == "numbers":
                 raise ImpossibleProgram("the set is empty")
             return numbers, ", ".join(map(spell_number, numbers))
         item = self.pick(operand)

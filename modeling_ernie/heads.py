@@ -66,9 +66,10 @@ class ErnieDropOutput(ModelOutput):
     question_span_logits: Tensor = None  # type: ignore[assignment]  # [start and end of answer and two options, T]
     bound_logits: Tensor = None  # type: ignore[assignment]  # [no bound and relations, T]
     cue_logits: Tensor = None  # type: ignore[assignment]  # [slots, T]
+    sign_logits: Tensor = None  # type: ignore[assignment]  # [zero, plus and minus, L]; the poster's design only
 
 
-def _mask_edges(logits: Tensor, tokens: Tensor) -> Tensor:
+def mask_edges(logits: Tensor, tokens: Tensor) -> Tensor:
     """Spans start and end at word edges. `logits` is [..., pairs of start and end, length]."""
     edges = tokens[..., [Column.STARTS_WORD, Column.ENDS_WORD]].transpose(-1, -2) == 0
     return logits.float().unflatten(-2, (-1, 2)).masked_fill(edges.unsqueeze(-3), MASKED).flatten(-3, -2)
@@ -110,7 +111,7 @@ class Heads(nn.Module):
         pointer = readout[:, :OPERAND_SLOTS, 0].masked_fill(is_no_item, MASKED)
         member = (2 * readout[:, :OPERAND_SLOTS, 1] - _RARE).masked_fill(is_no_item, MASKED)
         span, tag, owner_prior = readout[:, -1, 2:].split([2, 3, 2], 1)
-        span = _mask_edges(span, passage_tokens)
+        span = mask_edges(span, passage_tokens)
         question_span, bound = (
             self.question_token(words).float().transpose(1, 2).split([6, 1 + len(RELATIONS)], 1)
         )
@@ -141,7 +142,7 @@ class Heads(nn.Module):
             "owner_queries": queries.transpose(1, 2).float(),
             "owner_keys": torch.cat([keys.float(), owner_prior], 1),
             "question_pointer_logits": self.question_pointer(words).float().transpose(1, 2) - _RARE,
-            "question_span_logits": _mask_edges(question_span, question_tokens),
+            "question_span_logits": mask_edges(question_span, question_tokens),
             "bound_logits": bound,
             "cue_logits": cue_logits,
         }
@@ -170,4 +171,4 @@ def owner_log_probs(queries: Tensor, keys: Tensor, tokens: Tensor, anchors: Tens
         )
     for scores, relation in zip(relation_scores, relations, strict=True):
         logits = logits + scores.gather(3, relation[:, :, None].expand(-1, -1, 2, -1))
-    return _mask_edges(logits, tokens[:, None]).log_softmax(-1)
+    return mask_edges(logits, tokens[:, None]).log_softmax(-1)

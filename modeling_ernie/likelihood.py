@@ -16,10 +16,7 @@ from .programs import RELATIONS
 from .set_math import exceeds, pick_probs, size_log_probs, sort_keys
 from .tokens import Column
 
-FACTORS = (
-    "weight operation scale tally pick direct pointer empty_set member size size_gap ordered sizes_ordered "
-    "no_bounds bound span question_span untagged tagged owned_by_item owned_by_slot cue"
-).split()  # fmt: skip
+FACTORS = ["weight", "operation", "scale", "tally", "pick", "direct", "pointer", "empty_set", "member", "size", "size_gap", "ordered", "sizes_ordered", "no_bounds", "bound", "span", "question_span", "untagged", "tagged", "owned_by_item", "owned_by_slot", "cue", "unsigned", "signed"]  # fmt: skip
 LABEL_COLUMNS = 7
 KINDS = ("number", "date", "word")
 KIND_COLUMNS = (Column.VALUE_ORDER, Column.DATE_ORDER, Column.STEM)
@@ -136,6 +133,14 @@ class Factors:
         """These question tokens name the slot's operand, or another's."""
         logits = self.scores.cue_logits[q, slot] * (2 * is_own[:, None] - 1)
         return _sum_between(functional.logsigmoid(logits), first, last) / (last - first + 1)
+
+    def unsigned(self, q: Tensor, *_: Tensor) -> Tensor:
+        is_number = self.passages[q, :, Column.VALUE_ORDER] > 0
+        return (self.scores.sign_logits[q].log_softmax(1)[:, 0] * is_number).sum(1)
+
+    def signed(self, q: Tensor, sign: Tensor, token: Tensor, *_: Tensor) -> Tensor:
+        """Added to `unsigned`, adds or subtracts one number."""
+        return self.scores.sign_logits[q, sign, token] - self.scores.sign_logits[q, 0, token]
 
     @cached_property
     def _direct(self) -> Tensor:

@@ -14,6 +14,7 @@ from .configuration_ernie_drop import READ_ONCE_ENCODERS, ErnieDropConfig
 from .heads import MASKED, ErnieDropOutput, Heads
 from .likelihood import Factors, negative_log_likelihood
 from .pipeline_drop_qa import DropQAPipeline  # noqa: F401  (only files reached from here are saved with a model)
+from .poster import PosterHeads
 from .reading import PassageMemory, Reader
 from .tokens import DATE_PARTS, MAGNITUDES, Column
 
@@ -36,7 +37,12 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         self.magnitude_embeddings = nn.Embedding(MAGNITUDES, embedding_size)
         self.date_embeddings = nn.Embedding(DATE_PARTS, embedding_size)
         self.match_embeddings = nn.Embedding(3, embedding_size)
-        self.heads = Heads(config.encoder_config.hidden_size, config.head_size, len(config.operations))
+        hidden_size = config.encoder_config.hidden_size
+        self.heads = (
+            PosterHeads(hidden_size, config.operations, config.number_values)
+            if config.design == "poster"
+            else Heads(hidden_size, config.head_size, len(config.operations))
+        )
         self.post_init()
 
     @classmethod
@@ -133,6 +139,8 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
 
     def _embed(self, tokens: Tensor, passage: Tensor | None = None) -> Tensor:
         """A question's words are told whether they occur in its `passage`."""
+        if self.config.design == "poster":
+            return self.get_input_embeddings()(tokens[..., Column.ID])
         stems = tokens[..., Column.STEM]
         match = torch.zeros_like(stems)
         if passage is not None:

@@ -17,7 +17,8 @@ SET_KINDS = ("items", "numbers")
 
 @dataclass(frozen=True)
 class Operation:
-    """`operands` are kinds: one `number`, `date` or `word`, or a set of `items` or `numbers`.
+    """`operands` are kinds: one `number`, `date` or `word`, or a set of `items`, `numbers` or
+    `terms` (numbers, perhaps none).
 
     `returns` is `amount` (a number that may be rescaled), `number`, `quotient` (rounded), `date`,
     `option` (`compute` gives each option's key; the larger or smaller key wins), or the head that
@@ -89,8 +90,11 @@ OPERATIONS = {
         Operation("fewer_items", ("items",) * 2, "option", "count({0}) < count({1})", len),
         Operation("owner", ("word",), "owner"),
         Operation("owners", ("items",), "owners"),
+        Operation("signed_sum", ("terms", "terms"), "signed", "sum({0}) - sum({1})", lambda plus, minus: sum(plus) - sum(minus)),
     )
 }  # fmt: skip
+# A sign for every number is the poster's head; Ernie's own heads point at operands instead.
+DEFAULT_OPERATIONS = tuple(name for name in OPERATIONS if name != "signed_sum")
 SMALLER_WINS = frozenset({"smaller", "earlier", "told_first", "fewer_items"})
 # "How many more" has no sign: these put the larger side first.
 UNSIGNED = frozenset({"difference", "sum_minus", "minus_sum", "count_difference"})

@@ -1,5 +1,6 @@
 """Turns a text into a table with one row per token, which is all that the network sees of it."""
 
+import math
 import re
 import zlib
 from bisect import bisect_left, bisect_right
@@ -28,13 +29,14 @@ class Column(IntEnum):
     DATE_PARTS = 7
     SENTENCE = 8
     CLAUSE = 9
+    LOG_VALUE = 10  # in thousandths
 
 
 MAGNITUDES = 16
 DATE_PARTS = 9
 # One character for one, so that offsets hold in the user's text.
 _PLAIN = str.maketrans("‘’‚‛“”„‐‑‒–—−\n\r\t\u00a0\u2007\u2009\u202f", "''''\"\"\"------       ")
-_ABBREVIATIONS = frozenset("mr mrs ms dr st jr sr vs no mt gen col lt capt prof inc co approx".split())  # fmt: skip
+_ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "st", "jr", "sr", "vs", "no", "mt", "gen", "col", "lt", "capt", "prof", "inc", "co", "approx"])  # fmt: skip
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$")
 
 
@@ -141,6 +143,7 @@ def _mark_values(tokens: TokenizedText) -> np.ndarray:
             table[first:stop, Column.STEM] = 0
             table[first, Column.STEM] = _stem(str(float(number.value)))
             table[first, Column.MAGNITUDE] = _magnitude(number)
+            table[first, Column.LOG_VALUE] = 1000 * math.asinh(number.value)
     for date in tokens.text.dates:
         anchor = tokens.token_at(date.anchor)
         tokens.dates.setdefault(anchor, date)

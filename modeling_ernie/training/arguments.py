@@ -4,7 +4,9 @@ import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ..operations import OPERATIONS
+from ..operations import DEFAULT_OPERATIONS
+
+POSTER_HEADS = {"count": "tally", "question_span": "question_span", "add_subtract": "signed_sum"}
 
 
 def _at_least(minimum: float, kind: type = int) -> Callable[[str], float]:
@@ -28,12 +30,26 @@ def parse_arguments(argv: Sequence[str] | None = None) -> argparse.Namespace:
     add(
         "--operations",
         nargs="+",
-        choices=OPERATIONS,
+        choices=DEFAULT_OPERATIONS,
         metavar="NAME",
         help="from an encoder: only these operations",
     )
     add("--num_hidden_layers", type=count, help="from an encoder: keep only its lowest layers")
     add("--dropout", type=amount, default=0.0, help="from an encoder: its dropout rate (default: 0)")
+
+    add = parser.add_argument_group("the poster's experiment").add_argument
+    add("--preset", choices=("poster",), help="the original design (default encoder: BERT-base)")
+    add(
+        "--poster_heads",
+        nargs="*",
+        choices=POSTER_HEADS,
+        help="beside the span head (default: count add_subtract)",
+    )
+    add(
+        "--poster_number_values",
+        action="store_true",
+        help="feed the numbers' values to the add/subtract head",
+    )
 
     add = parser.add_argument_group("data").add_argument
     add(
@@ -96,4 +112,14 @@ def parse_arguments(argv: Sequence[str] | None = None) -> argparse.Namespace:
         parser.error("give --dataset_name or files, not both")
     if arguments.validation_file and not arguments.train_file and not arguments.eval_only:
         parser.error("give --train_file to train, or --eval_only to score")
+    if not arguments.preset and (arguments.poster_heads is not None or arguments.poster_number_values):
+        parser.error("--poster_heads and --poster_number_values need --preset poster")
+    if arguments.preset:
+        if arguments.operations:
+            parser.error("with --preset poster, choose heads with --poster_heads")
+        heads = ("count", "add_subtract") if arguments.poster_heads is None else arguments.poster_heads
+        arguments.operations = ["span", *(POSTER_HEADS[head] for head in dict.fromkeys(heads))]
+        arguments.model_name_or_path = arguments.model_name_or_path or "google-bert/bert-base-uncased"
+        arguments.learning_rate = 3e-5 if arguments.learning_rate is None else arguments.learning_rate
+        arguments.joint = True
     return arguments

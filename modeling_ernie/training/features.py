@@ -14,6 +14,7 @@ from ..likelihood import LABEL_COLUMNS
 from ..processing_ernie_drop import ErnieDropProcessor, collate
 from ..tokens import Column, TokenizedText
 from .derivations import Deriver, as_rows
+from .poster_derivations import PosterDeriver
 
 # A passage's row, and which of its questions to train on.
 Unit = tuple[int, Sequence[int]]
@@ -43,13 +44,14 @@ def build_features(
     processor: ErnieDropProcessor,
     operations: Sequence[str],
     workers: int | None = None,
+    design: str = "ernie",
 ) -> datasets.Dataset:
     """One row per passage. `derivations` counts each question's; with none, it is not trained on."""
 
     def featurise(index: int) -> dict[str, Any]:
         passage = passages[index]
         tokens, asked = tokenize_passage(passage, processor)
-        deriver = Deriver(tokens, operations)
+        deriver = (PosterDeriver if design == "poster" else Deriver)(tokens, operations)
         derived = [deriver.derive(*pair) for pair in zip(passage.questions, asked, strict=True)]
         return {
             "passage": tokens.table.ravel(),
@@ -58,7 +60,7 @@ def build_features(
             "derivations": [len(derivations) for derivations in derived],
         }
 
-    fingerprint = _fingerprint(passages, processor, operations)
+    fingerprint = _fingerprint(passages, processor, [design, *operations])
     cache = Path(datasets.config.HF_DATASETS_CACHE) / "ernie_drop"
     cache.mkdir(parents=True, exist_ok=True)
     return datasets.Dataset.from_dict({"index": range(len(passages))}).map(
@@ -81,7 +83,7 @@ def _fingerprint(
     digest = hashlib.sha256(repr((processor.backend.to_str(), list(operations))).encode())
     here = Path(__file__).parent
     for source in sorted(
-        [*here.parent.glob("*.py"), *here.glob("*_search.py"), here / "derivations.py", Path(__file__)]
+        [*here.parent.glob("*.py"), *here.glob("*_search.py"), *here.glob("*derivations.py"), Path(__file__)]
     ):
         digest.update(source.read_bytes())
     for passage in passages:

@@ -56,7 +56,7 @@ def load_model(arguments: argparse.Namespace) -> tuple[Any, Any]:
     if is_trained:
         if any(getattr(arguments, flag) for flag in ("joint", "operations", "num_hidden_layers", "dropout")):
             raise ValueError(
-                "--joint, --operations, --num_hidden_layers and --dropout need an encoder to start from."
+                "--preset, --joint, --operations, --num_hidden_layers and --dropout need an encoder to start from."
             )
         return ErnieDropForQuestionAnswering.from_pretrained(name), tokenizer
     if arguments.eval_only:
@@ -67,6 +67,8 @@ def load_model(arguments: argparse.Namespace) -> tuple[Any, Any]:
     if arguments.num_hidden_layers:
         encoder["num_hidden_layers"] = min(arguments.num_hidden_layers, config.num_hidden_layers)
     settings = {"operations": arguments.operations} | ({"read_once": False} if arguments.joint else {})
+    if arguments.preset:
+        settings |= {"design": "poster", "number_values": arguments.poster_number_values}
     return ErnieDropForQuestionAnswering.from_encoder(
         name, tokenizer, encoder_settings=encoder, **settings
     ), tokenizer
@@ -133,9 +135,13 @@ class Run:
     def train(self, split: Split) -> dict[str, Any]:
         arguments = self.arguments
         with self.accelerator.main_process_first():
-            processor, operations = ErnieDropProcessor(self.tokenizer), self.model.config.operations
+            processor, config = ErnieDropProcessor(self.tokenizer), self.model.config
             features = build_features(
-                split.passages, processor, operations, arguments.preprocessing_num_workers
+                split.passages,
+                processor,
+                config.operations,
+                arguments.preprocessing_num_workers,
+                config.design,
             )
         counts = [count for row in features["derivations"] for count in row]
         logger.info("Training questions: %d, of which %d have no derivation", len(counts), counts.count(0))

@@ -1,0 +1,25 @@
+"""How large an input may be. This imports nothing, so input can be refused before torch loads."""
+
+MAX_CONTEXT_CHARACTERS = 250_000
+MAX_CONTEXT_TOKENS = 80_000
+MAX_CONTEXT_NUMBERS = 20_000
+MAX_QUESTION_CHARACTERS = 1_000
+MAX_QUESTION_TOKENS = 250
+
+
+def check_size(field: str, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise ValueError(f"the {field} has {size:,} {unit}; the limit is {limit:,}")
+
+
+def check_text(field: str, value: object) -> None:
+    """Refuses a `question` or `context` that is missing, blank, not text, or too long."""
+    if value is None:
+        raise ValueError(f"the {field} is missing")
+    if not isinstance(value, str):
+        raise ValueError(f"the {field} must be a string, not {type(value).__name__}")
+    if not value.strip():
+        raise ValueError(f"the {field} is blank")
+    limit = MAX_CONTEXT_CHARACTERS if field == "context" else MAX_QUESTION_CHARACTERS
+    check_size(field, len(value), limit, "characters")
+    value.encode()  # A lone surrogate raises a ValueError here, rather than a TypeError in the tokenizer.

@@ -1,0 +1,98 @@
+"""The heads of the design that Ernie starts from, for rerunning its experiment.
+
+From the poster "Who is Ernie and if so how many?" (Albrecht, Wang and Zhu): a feed-forward head each
+for a span, a count from 0 to 9, and a sign for every number of the passage.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .decoding import Decoder, Weighted, softmax
+from .heads import TALLIES, mask_edges
+from .operations import Operation
+from .programs import Operand, Program
+from .tokens import Column
+
+
+def _feed_forward(inputs: int, size: int, outputs: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, size), nn.ReLU(), nn.Linear(size, outputs))
+
+
+class PosterHeads(nn.Module):
+    """`operations` starts with `span`. With `number_values`, the sign head is also given each number's value."""
+
+    def __init__(self, hidden_size: int, operations: Sequence[str], number_values: bool) -> None:
+        super().__init__()
+        self.span = _feed_forward(hidden_size, hidden_size, 2)
+        self.selector = (
+            _feed_forward(hidden_size, hidden_size, len(operations) - 1) if operations[1:] else None
+        )
+        self.tally = _feed_forward(hidden_size, hidden_size, TALLIES) if "tally" in operations else None
+        self.question_span = (
+            _feed_forward(hidden_size, hidden_size, 2) if "question_span" in operations else None
+        )
+        self.sign = (
+            _feed_forward(2 * hidden_size + number_values, hidden_size, 3)
+            if "signed_sum" in operations
+            else None
+        )
+        self.number_values = number_values
+
+    def forward(
+        self,
+        passage_tokens: Tensor,
+        passage_states: Tensor,
+        question_tokens: Tensor,
+        question_states: Tensor,
+        _: Tensor,
+    ) -> dict[str, Tensor]:
+        summary, words = question_states[:, 0], question_states[:, 1 : 1 + question_tokens.shape[1]]
+        span = mask_edges(self.span(passage_states).transpose(1, 2), passage_tokens)
+        scores = {"span_logits": span, "operation_logits": span.new_zeros(len(summary), 1)}
+        if self.selector:
+            # As in SQuAD 2.0, the span head says that the passage has no answer by pointing at [CLS].
+            has_span = (span.logsumexp(-1) - self.span(summary)).sum(-1, keepdim=True)
+            others = functional.logsigmoid(-has_span) + self.selector(summary).float().log_softmax(-1)
+            scores["operation_logits"] = torch.cat([functional.logsigmoid(has_span), others], 1)
+        if self.tally:
+            scores["tally_logits"] = self.tally(summary).float()
+        if self.question_span:
+            scores["question_span_logits"] = mask_edges(
+                self.question_span(words).transpose(1, 2), question_tokens
+            )
+        if self.sign:
+            inputs = [passage_states, summary[:, None].expand_as(passage_states)]
+            if self.number_values:
+                inputs.append(
+                    (passage_tokens[:, Column.LOG_VALUE, None] / 10_000).expand(len(summary), -1, -1)
+                )
+            scores["sign_logits"] = self.sign(torch.cat(inputs, -1)).transpose(1, 2).float()
+        return scores
+
+
+class PosterDecoder(Decoder):
+    def likely_operations(self) -> Weighted[int]:
+        """The span is the answer unless its head says that there is none; only then the selector picks."""
+        chances = softmax(self.scores["operation_logits"])
+        chosen = 0 if chances[0] >= 0.5 else 1 + int(chances[1:].argmax())
+        return [(float(chances[chosen]), chosen)]
+
+    def programs(self, operation: Operation) -> Iterator[tuple[float, Program]]:
+        if operation.returns != "signed":
+            return super().programs(operation)
+        tokens = list(self.passage.numbers)
+        signs = softmax(self.scores["sign_logits"][:, tokens].T)
+        operands = tuple(
+            Operand(
+                tuple(
+                    self.mention(self.passage, tokens[index], "number")
+                    for index in np.flatnonzero(signs.argmax(1) == sign)
+                )
+            )
+            for sign in (1, 2)
+        )
+        return iter([(float(signs.max(1).prod()), Program(operation.name, operands))])

@@ -1,0 +1,51 @@
+"""Derivations for the poster's heads."""
+
+import itertools
+from collections.abc import Iterator
+from decimal import Decimal
+
+from ..data.records import Answer, Question
+from ..tokens import TokenizedText
+from .derivations import Derivation, Deriver, gold_number
+from .span_search import find_spans
+
+_MOST_NUMBERS = 150
+
+
+class PosterDeriver(Deriver):
+    def derive(self, question: Question, tokens: TokenizedText) -> list[Derivation]:
+        """A span of the passage if the answer is one; otherwise whatever the other heads can give."""
+        if not question.answers or not question.answers[0].spans:
+            return []
+        answer = question.answers[0]
+        if spans := [span for gold in answer.spans for span in find_spans(gold, self.passage)]:
+            return [[("operation", self.numbers["span"]), ("span", *span)] for span in spans]
+        return list(self.without_span(answer, tokens))
+
+    def without_span(self, answer: Answer, question: TokenizedText) -> Iterator[Derivation]:
+        for operation, span in itertools.product(
+            self.returning("question_span"), find_spans(answer.spans[0], question)
+        ):
+            yield [*self.choose(operation), ("question_span", 0, *span)]
+        value = gold_number(answer)
+        if value is None:
+            return
+        if answer.type == "number" and value in range(10):
+            yield from (
+                [*self.choose(operation), ("tally", int(value))] for operation in self.returning("tally")
+            )
+        for operation in self.returning("signed"):
+            yield from ([*self.choose(operation), ("unsigned",), *signs] for signs in self.signs(value))
+
+    def signs(self, value: Decimal) -> Iterator[Derivation]:
+        """Every way to reach the value by adding or subtracting one or two of the passage's numbers."""
+        terms = [
+            (token, sign, number.value if sign == 1 else -number.value)
+            for token, number in itertools.islice(self.passage.numbers.items(), _MOST_NUMBERS)
+            for sign in (1, 2)
+        ]
+        for chosen in itertools.chain(itertools.combinations(terms, 1), itertools.combinations(terms, 2)):
+            if sum(term for _, _, term in chosen) == value and len({token for token, _, _ in chosen}) == len(
+                chosen
+            ):
+                yield [("signed", sign, token) for token, sign, _ in chosen]
