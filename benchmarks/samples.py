@@ -1,0 +1,70 @@
+"""Seeded samples of a file, and the ways in which the benchmarks divide them."""
+
+import itertools
+import random
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    from modeling_ernie.data.records import Passage, Question
+
+# A question and the context that it is asked on.
+Example: TypeAlias = tuple["Question", str]
+Item = TypeVar("Item")
+_DRAWS = 500
+
+
+def sample_passages(passages: Sequence["Passage"], questions: int, seed: int) -> list["Passage"]:
+    """Whole passages with about that many questions.
+
+    Of many seeded draws, this is the one most like the file in what decides cost: questions per
+    passage, and the length of the mean passage and of the mean question's passage.
+    """
+    wanted, rng = _profile(passages), random.Random(seed)
+    count = min(len(passages), max(1, round(questions / wanted[0])))
+    return min(
+        (rng.sample(passages, count) for _ in range(_DRAWS)),
+        key=lambda draw: sum(abs(got / aim - 1) for got, aim in zip(_profile(draw), wanted, strict=True)),
+    )
+
+
+def _profile(passages: Sequence["Passage"]) -> tuple[float, float, float]:
+    counts = [len(passage.questions) for passage in passages]
+    lengths = [len(passage.context) for passage in passages]
+    return fmean(counts), fmean(lengths), fmean(lengths, counts)
+
+
+def examples_of(passages: Sequence["Passage"]) -> list[Example]:
+    return [(question, passage.context) for passage in passages for question in passage.questions]
+
+
+def shuffled(items: Sequence[Item], seed: int) -> list[Item]:
+    return random.Random(seed).sample(items, len(items))
+
+
+def batched(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def deal_batches(ordered: Sequence[Item], batch_size: int, chunks: int) -> list[list[Item]]:
+    """Deals whole batches out in turn, so that each chunk of a sorted list has short and long ones."""
+    batches = batched(ordered, batch_size)
+    return [
+        [item for batch in batches[first::chunks] for item in batch]
+        for first in range(min(chunks, len(batches)))
+    ]
+
+
+def window_starts(length: int, capacity: int, overlap: int) -> range:
+    """Where overlapping windows that cover `length` tokens begin."""
+    if capacity <= overlap:
+        raise ValueError(f"a question leaves only {capacity} tokens for its passage")
+    return range(0, max(1, length - overlap), capacity - overlap)
+
+
+def distinct_stream(passages: Sequence["Passage"]) -> Iterator[dict[str, str]]:
+    """The file's questions without end. A serial number keeps any passage from coming twice."""
+    for number, passage in enumerate(itertools.cycle(passages), 1):
+        context = f"{passage.context} (Record {number}.)"
+        yield from ({"question": question.text, "context": context} for question in passage.questions)

@@ -1,0 +1,104 @@
+"""Training questions a second: reading a passage once, against encoding it with each question.
+
+Both run the trainer's own step (batching, forward, heads, loss, backward and update) from the same
+weights, with the same questions in each update. A passage brings all its derivable questions.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Sequence
+from statistics import median
+from typing import Any
+
+from accelerate import Accelerator
+
+from modeling_ernie import ErnieDropProcessor
+from modeling_ernie.data.records import Passage
+from modeling_ernie.training.arguments import parse_arguments
+from modeling_ernie.training.features import Unit, build_features
+from modeling_ernie.training.loop import Trainer
+from modeling_ernie.training.run import load_model
+from pipelines.loading import silence_transformers
+
+from .harness import load_passages, make_parser, positive, run, timed
+from .samples import batched, sample_passages
+from .tables import print_table
+
+# Joint encoding holds activations for every question's copy of the passage, so it accumulates.
+_JOINT_QUESTIONS_PER_BATCH = 16
+
+
+def measure_mode(
+    arguments: argparse.Namespace, accelerator: Accelerator, passages: list[Passage], read_once: bool
+) -> dict[str, Any]:
+    # The trainer requires an output folder, but single steps write nothing.
+    settings = parse_arguments(
+        ["--model_name_or_path", arguments.model, "--output_dir", tempfile.gettempdir()]
+    )
+    settings.seed, settings.per_device_train_batch_size = arguments.seed, arguments.batch_size
+    settings.questions_per_passage = max(len(passage.questions) for passage in passages)
+    model, tokenizer = load_model(settings)
+    if not model.config.read_once:
+        raise ValueError(f"{arguments.model} cannot read a passage once.")
+    model.config.read_once = read_once
+    features = build_features(passages, ErnieDropProcessor(tokenizer), model.config.operations)
+    trainer = Trainer(accelerator, model, features, settings)
+    steps = [trainer.schedule.units(step) for step in range(trainer.schedule.steps_per_epoch)]
+    counts = [len(questions) for units in steps for _, questions in units]
+    if not read_once:
+        steps = [_split(units) for units in steps]
+        if accelerator.device.type == "cpu":
+            settings.per_device_train_batch_size = 1
+
+    def train(updates: Sequence[list[Unit]]) -> None:
+        for units in updates:
+            trainer.step(units, rate_factor=0.1)
+
+    train([steps[0][:1]])  # The first update allocates the optimizer's state.
+    passes = [timed(train, steps)[0]]
+    while sum(passes) + passes[-1] < arguments.seconds:
+        passes.append(timed(train, steps)[0])
+    return {
+        "questions_per_second": sum(counts) / median(passes),
+        "questions": sum(counts),
+        "questions_per_passage": sum(counts) / len(counts),
+        "pass_seconds": passes,
+    }
+
+
+def _split(units: list[Unit]) -> list[Unit]:
+    return [(row, part) for row, asked in units for part in batched(asked, _JOINT_QUESTIONS_PER_BATCH)]
+
+
+def measure(arguments: argparse.Namespace) -> dict[str, Any]:
+    silence_transformers()
+    passages = sample_passages(load_passages(arguments.drop_file), arguments.questions, arguments.seed)
+    accelerator = Accelerator(mixed_precision=arguments.mixed_precision)
+    modes = {
+        name: measure_mode(arguments, accelerator, passages, read_once)
+        for name, read_once in (("read once", True), ("joint", False))
+    }
+    for mode in modes.values():
+        mode["times_joint"] = mode["questions_per_second"] / modes["joint"]["questions_per_second"]
+    keys = ("questions_per_second", "times_joint", "questions", "questions_per_passage")
+    print_table(
+        ["encoding", "questions/s", "x joint", "questions", "per passage", "passes"],
+        [[name, *map(mode.get, keys), len(mode["pass_seconds"])] for name, mode in modes.items()],
+    )
+    print(f"Median pass on {accelerator.device.type}, mixed precision: {accelerator.mixed_precision}")
+    return {"device": accelerator.device.type, "modes": modes}
+
+
+def main() -> None:
+    parser = make_parser(__doc__, runs_pipeline=False)
+    parser.add_argument("--questions", type=positive, default=140, help="about this many (default: 140)")
+    parser.add_argument("--batch_size", type=positive, default=2, help="passages an update (default: 2)")
+    parser.add_argument(
+        "--seconds", type=positive, default=20, help="repeat each mode's pass within this time (default: 20)"
+    )
+    parser.add_argument("--mixed_precision", choices=("no", "bf16", "fp16"), default="no")
+    run(parser, measure)
+
+
+if __name__ == "__main__":
+    main()
