@@ -15,16 +15,23 @@ _STAGING = ".unfinished"
 _RESULTS = ("predictions.json", "answers.jsonl", "all_results.json")
 
 
+def resumes_in_place(checkpoint: str | None, folder: Path) -> bool:
+    """Whether `--resume_from_checkpoint` continues the run in `folder`, and not some other run."""
+    if not checkpoint:
+        return False
+    return checkpoint == "latest" or Path(checkpoint).resolve().is_relative_to(folder.resolve())
+
+
 def check_output_dir(folder: Path, may_overwrite: bool, is_resuming: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file, not a folder.")
-    # A run killed before its first save may resume; a finished model with no training state may not.
-    if is_resuming and ((folder / CHECKPOINTS).exists() or not (folder / "config.json").exists()):
+    # A run killed before its first save may resume; a model or a README with no training state may not.
+    is_taken = any((folder / name).exists() for name in ("config.json", "README.md", *_RESULTS))
+    if is_resuming and ((folder / CHECKPOINTS).exists() or not is_taken):
         return
     if folder.exists() and any(folder.iterdir()) and not may_overwrite:
-        raise ValueError(
-            f"{folder} is not empty. Pass --resume_from_checkpoint latest or --overwrite_output_dir."
-        )
+        resume = "--resume_from_checkpoint latest or " if (folder / CHECKPOINTS).exists() else ""
+        raise ValueError(f"{folder} is not empty. Pass {resume}--overwrite_output_dir.")
 
 
 @contextmanager

@@ -50,12 +50,16 @@ def load_splits(arguments: argparse.Namespace) -> tuple[Split | None, Split | No
     else:
         name = arguments.dataset_name or DEFAULT_DATASET
         dataset = datasets.load_dataset(name)
+        # The label reaches the model card, where a local path does not belong.
+        label = Path(name).resolve().name if Path(name).exists() else name
         if not arguments.eval_only:
-            train = Split(f"{name} (train)", passages_from_hub_rows(dataset["train"]))
+            if "train" not in dataset:
+                raise ValueError(f"{name} has no train split, only: {', '.join(dataset)}.")
+            train = Split(f"{label} (train)", passages_from_hub_rows(dataset["train"]))
         if "validation" in dataset:
             is_flattened = name == DEFAULT_DATASET or rows_are_flattened(dataset["validation"])
             passages = passages_from_hub_rows(dataset["validation"], is_flattened)
-            validation = Split(f"{name} (validation)", passages, is_flattened)
+            validation = Split(f"{label} (validation)", passages, is_flattened)
     if validation is None and (arguments.eval_only or arguments.fit_calibration):
         raise ValueError("There is nothing to evaluate on. Give --validation_file.")
     return train and train.first(arguments.max_train_samples), validation and validation.first(

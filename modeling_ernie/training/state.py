@@ -73,6 +73,8 @@ class RunState:
             )
         except SafetensorError as error:
             raise ValueError(f"{folder} is truncated or damaged: {error}") from error
+        if _shapes(weights) != _shapes(self.model.state_dict()):
+            raise ValueError(f"{folder} was trained with another model; resume with the same.")
         moments: dict[int, dict[str, torch.Tensor]] = {}
         for key, value in flat.items():
             index, name = key.split(".")
@@ -80,6 +82,10 @@ class RunState:
         self.model.load_state_dict(weights)
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
         self.progress, self.best_weights = Progress(**saved), best
+
+
+def _shapes(weights: dict[str, torch.Tensor]) -> dict[str, torch.Size]:
+    return {name: value.shape for name, value in weights.items()}
 
 
 def find_checkpoint(name: str, output_dir: Path) -> Path | None:
