@@ -1,4 +1,4 @@
-"""Read passages from DROP's and SQuAD's JSON, DROP's zip, and the Hub's Parquet or JSON Lines."""
+"""Read passages from DROP's and SQuAD's JSON, DROP's zip, the Hub's Parquet or JSON Lines, and tables."""
 
 import json
 import re
@@ -13,8 +13,16 @@ from .fields import field, strings, text_field
 from .hub_rows import passages_from_hub_rows, rows_are_flattened
 from .program_json import read_program
 from .records import Answer, Passage, Question
+from .table_passages import passages_from_table
+from .tables import QUESTION, TABLE_SUFFIXES, read_rows
 
-__all__ = ["MAX_UNPACKED_BYTES", "has_flattened_answers", "passages_from_hub_rows", "read_passages"]
+__all__ = [
+    "MAX_UNPACKED_BYTES",
+    "has_flattened_answers",
+    "naming_file",
+    "passages_from_hub_rows",
+    "read_passages",
+]
 
 MAX_UNPACKED_BYTES = 2 * 10**9
 _HUB_SUFFIXES = (".parquet", ".jsonl", ".ndjson")
@@ -30,16 +38,18 @@ def read_passages(
     """
     path = Path(path)
     suffix = path.suffix.lower()
-    with _naming_file(path):
+    with naming_file(path):
         if suffix == ".zip":
             return _from_json(json.loads(_unzip_split(path, split).decode(encoding)))
         if split is not None:
             raise ValueError("split applies only to DROP's zip")
         if suffix == ".json":
             return _from_json(json.loads(path.read_text(encoding)))
+        if _is_table(path, encoding):
+            return passages_from_table(path, encoding)
         if suffix in _HUB_SUFFIXES:
             return passages_from_hub_rows(_read_rows(path, encoding), _is_hub_validation_file(path) or None)
-        raise ValueError(f"unknown file type; expected .json, .zip, {', '.join(_HUB_SUFFIXES)}")
+        raise ValueError(f"unknown file type; expected .json, .zip, {', '.join(TABLE_SUFFIXES)}")
 
 
 def has_flattened_answers(path: str | Path, encoding: str = "utf-8-sig") -> bool:
@@ -47,8 +57,16 @@ def has_flattened_answers(path: str | Path, encoding: str = "utf-8-sig") -> bool
     path = Path(path)
     if path.suffix.lower() not in _HUB_SUFFIXES:
         return False
-    with _naming_file(path):
+    with naming_file(path):
         return _is_hub_validation_file(path) or rows_are_flattened(_read_rows(path, encoding))
+
+
+def _is_table(path: Path, encoding: str) -> bool:
+    """Whether the file has an `answer` for each question, rather than the Hub's `answers_spans`."""
+    if path.suffix.lower() not in _HUB_SUFFIXES:
+        return path.suffix.lower() in TABLE_SUFFIXES
+    first = next(read_rows(path, encoding), None)
+    return first is not None and first.name_of(QUESTION) is not None and "answers_spans" not in first.cells
 
 
 def _is_hub_validation_file(path: Path) -> bool:
@@ -56,11 +74,15 @@ def _is_hub_validation_file(path: Path) -> bool:
 
 
 @contextmanager
-def _naming_file(path: Path) -> Iterator[None]:
+def naming_file(path: str | Path, encoding_flag: str = "--encoding") -> Iterator[None]:
+    """Put the file's name in front of any complaint about its content."""
     try:
         yield
     except UnicodeDecodeError as error:
-        raise ValueError(f"{path}: not {error.encoding} text; pass the file's encoding ({error})") from error
+        raise ValueError(
+            f"{path}: not {error.encoding} text (byte 0x{error.object[error.start]:02x}); name its encoding, "
+            f"as in {encoding_flag} cp1252 or {encoding_flag} utf-16"
+        ) from error
     except (ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise ValueError(f"{path}: {error}") from error
 
