@@ -1,0 +1,140 @@
+"""`ernie-drop predict`: a file of questions in, a file of answers out."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from .console import complain, counted
+from .inputs import check_input, is_table, read_passages, shared_context, without_input_index
+from .loading import load_pipeline
+from .outputs import WRITERS, check_destination, whole_file
+from .torchless import readers, tables
+
+# Rows are answered a chunk at a time, which bounds memory whatever the file's size.
+_CHUNK_ROWS = 128
+_CHUNK_CHARACTERS = 4_000_000
+
+Result = dict[str, Any]
+
+
+class QuestionFile:
+    """The rows of any supported file. Each iteration reads a table afresh."""
+
+    def __init__(self, path: Path, arguments: argparse.Namespace) -> None:
+        self.path, self.encoding = path, arguments.encoding
+        self.context = shared_context(path, arguments)
+        self.required = (tables.QUESTION,) if self.context else (tables.QUESTION, tables.CONTEXT)
+        self.passages = None if is_table(path) and not arguments.split else read_passages(path, arguments)
+
+    def __iter__(self) -> Iterator[tables.Row]:
+        if self.passages is None:
+            with readers.naming_file(self.path):
+                yield from tables.read_rows(self.path, self.encoding, self.required)
+            return
+        pairs = ((passage, question) for passage in self.passages for question in passage.questions)
+        for number, (passage, question) in enumerate(pairs, 1):
+            cells = {"id": question.id, "passage_id": passage.id, "question": question.text}
+            yield tables.Row(number, number, cells | {"context": passage.context})
+
+    def example(self, row: tables.Row) -> dict[str, Any]:
+        return {"question": row.get(tables.QUESTION), "context": self.context or row.get(tables.CONTEXT)}
+
+    def problem(self, row: tables.Row) -> str | None:
+        if row.problem:
+            return row.problem
+        try:
+            for column in self.required:
+                if row.name_of(column) is None:
+                    raise tables.missing_column(column, row.cells)
+            for field, value in self.example(row).items():
+                (_check_once if isinstance(value, str) else check_input)(field, value)
+        except ValueError as error:
+            return str(error)
+        return None
+
+
+_check_once = lru_cache(maxsize=64)(check_input)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    output: Path = arguments.output
+    if output.suffix.lower() not in WRITERS:
+        raise ValueError(f"{output}: the output must end in {', '.join(WRITERS)}")
+    check_destination(output, [arguments.file, arguments.context_file])
+    questions = QuestionFile(arguments.file, arguments)
+    total, columns = _survey(questions)
+    writer_class, failures = WRITERS[output.suffix.lower()], 0
+    with whole_file(output, writer_class.encoding) as stream:
+        writer = writer_class(stream, columns)
+        pipeline = load_pipeline(arguments.model, arguments.device)
+        qa = partial(pipeline, batch_size=arguments.batch_size, min_score=arguments.min_score)
+        results = (pair for chunk in _chunks(questions) for pair in _answer(qa, questions, chunk))
+        for row, result in tqdm(results, total=total, unit="question", disable=None, smoothing=0):
+            problem = result.get("error")
+            try:
+                writer.write(row, result)
+            except ValueError as error:
+                problem = str(error)
+            if problem:
+                failures += 1
+                with tqdm.external_write_mode(file=sys.stderr):
+                    complain(f"{arguments.file}: row {row.number}: {problem}")
+        writer.finish()
+    failed = f"; {counted(failures, 'row')} failed" if failures else ""
+    complain(f"wrote {counted(total - failures, 'answer')} to {output}{failed}")
+    return 1 if failures else 0
+
+
+def _survey(questions: QuestionFile) -> tuple[int, list[str]]:
+    """Counts the rows and gathers their columns. A file of no use fails here, before the model loads."""
+    total, first_problem, is_usable = 0, "there are no questions", False
+    columns: dict[str, None] = {}
+    for total, row in enumerate(questions, 1):
+        columns |= dict.fromkeys(row.cells)
+        if not is_usable:
+            problem = questions.problem(row)
+            is_usable = problem is None
+            if total == 1:
+                first_problem = f"no row can be answered; row {row.number}: {problem}"
+    if not is_usable:
+        raise ValueError(f"{questions.path}: {first_problem}")
+    return total, list(columns)
+
+
+def _chunks(rows: Iterable[tables.Row]) -> Iterator[list[tables.Row]]:
+    chunk: list[tables.Row] = []
+    size = 0
+    for row in rows:
+        chunk.append(row)
+        size += sum(len(cell) for cell in row.cells.values() if isinstance(cell, str))
+        if len(chunk) == _CHUNK_ROWS or size > _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def _answer(
+    qa: Callable[..., Any], questions: QuestionFile, chunk: list[tables.Row]
+) -> Iterator[tuple[tables.Row, Result]]:
+    problems = [questions.problem(row) for row in chunk]
+    examples = [questions.example(row) for row, problem in zip(chunk, problems, strict=True) if not problem]
+    results = iter(_isolating_errors(qa, examples))
+    for row, problem in zip(chunk, problems, strict=True):
+        yield row, {"error": problem} if problem else next(results)
+
+
+def _isolating_errors(qa: Callable[..., Any], examples: list[dict[str, Any]]) -> list[Result]:
+    """The pipeline refuses a whole call for one input, so the call is halved until that one is alone."""
+    try:
+        return list(qa(examples))
+    except ValueError as error:
+        if len(examples) <= 1:
+            return [{"error": without_input_index(error)}]
+    half = len(examples) // 2
+    return _isolating_errors(qa, examples[:half]) + _isolating_errors(qa, examples[half:])

@@ -1,0 +1,102 @@
+"""Reads any system's predictions, and pairs them with the gold questions."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from .inputs import is_table
+from .outputs import from_text
+from .torchless import readers, records, table_passages, tables
+
+Prediction = dict[str, Any]
+# Each id's predictions in the file's order. None stands for a row that `predict` could not answer.
+Predictions = dict[str, list[Prediction | None]]
+_ANSWER = ("spans", "answer", "prediction")
+
+
+def read_predictions(path: Path, encoding: str) -> Predictions:
+    with readers.naming_file(path, "--predictions-encoding"):
+        if path.suffix.lower() == ".json":
+            return _from_drop_json(json.loads(path.read_text(encoding)))
+        if not is_table(path):
+            raise ValueError(f"unknown file type; expected .json, {', '.join(tables.TABLE_SUFFIXES)}")
+        found: Predictions = {}
+        for row in tables.read_rows(path, encoding, [_ANSWER]):
+            try:
+                found.setdefault(from_text(row.id), []).append(_from_row(row))
+            except ValueError as error:
+                raise ValueError(f"row {row.number}: {error}") from error
+        return found
+
+
+def _from_drop_json(data: Any) -> Predictions:
+    if not isinstance(data, dict):
+        raise ValueError("expected a JSON object from each query id to its answer")
+    return {
+        name: [None if answer is None else {"spans": _spans(answer, f"the answer for {name!r}")}]
+        for name, answer in data.items()
+    }
+
+
+def _spans(answer: Any, name: str) -> list[str]:
+    spans = answer if isinstance(answer, list) else [answer]
+    if not all(isinstance(span, str | int | float) for span in spans):
+        raise ValueError(f"{name} must be text or a list of texts; do the predictions come before the gold?")
+    return [] if spans == [""] else [str(span) for span in spans]  # SQuAD writes no answer as "".
+
+
+def _from_row(row: tables.Row) -> Prediction | None:
+    def cell(*names: str) -> Any:
+        value = row.get(names)
+        return None if tables.is_blank(value) else from_text(value) if isinstance(value, str) else value
+
+    if row.problem:
+        raise ValueError(row.problem)
+    if row.name_of(_ANSWER) is None:
+        raise tables.missing_column(_ANSWER, row.cells)
+    if (answer := cell(*_ANSWER)) is None:
+        return None
+    if isinstance(answer, str):
+        answer = list(table_passages.cell_spans(answer) if answer.startswith("[") else [answer])
+    score, evidence = cell("score"), cell("evidence")
+    try:
+        score = None if score is None else float(score)
+    except (TypeError, ValueError):
+        raise ValueError(f"the score {score!r} is not a number such as 0.75") from None
+    if isinstance(evidence, str) and evidence.startswith("[{"):
+        evidence = json.loads(evidence)
+    described = {name: cell(name) for name in ("question", "operation", "explanation")}
+    return described | {"spans": _spans(answer, "the answer"), "score": score, "evidence": evidence}
+
+
+def pair(questions: Sequence[records.Question], predictions: Predictions) -> list[Prediction | None]:
+    """Each question's prediction, or None.
+
+    Where an id repeats, its predictions go to its questions in order, among those that quote the same
+    question. One prediction serves them all, as it does in the official script.
+    """
+    seen: Counter[tuple[str, str | None]] = Counter()
+    asked = Counter(question.id for question in questions)
+    paired: list[Prediction | None] = []
+    for question in questions:
+        candidates, text = predictions.get(question.id, []), None
+        if any(candidate and candidate.get("question") for candidate in candidates):
+            text = _words(question.text)
+            same = [item for item in candidates if item and _words(item.get("question")) == text]
+            if not same and asked[question.id] == 1:
+                raise ValueError(
+                    f"the prediction for {question.id!r} is not about {question.text!r:.80}; "
+                    "give both files the same id column, or the same order"
+                )
+            candidates = list(same)
+        if len(candidates) > asked[question.id] and any(item != candidates[0] for item in candidates):
+            raise ValueError(f"there are {len(candidates)} different predictions for {question.id!r}")
+        paired.append(candidates[min(seen[question.id, text], len(candidates) - 1)] if candidates else None)
+        seen[question.id, text] += 1
+    return paired
+
+
+def _words(text: Any) -> str:
+    return " ".join(str(text).casefold().split())

@@ -1,0 +1,78 @@
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+from pipelines import ask
+from pipelines.highlight import pieces
+
+CONTEXT = "Zoë's Labor carried 40 seats,\nReform 12."
+QUESTION = "How many more seats did Labor win than Reform?"
+
+
+def feed(monkeypatch, data):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data), "utf-8"))
+
+
+def at(start, end, source="context"):
+    return {"source": source, "start": start, "end": end}
+
+
+@pytest.mark.parametrize(
+    "source", [["-c", CONTEXT], ["-f", "a.txt", "--encoding", "cp1252"], [], ["-f", "-"]]
+)
+def test_every_source_gives_the_pipelines_answer(command, qa, monkeypatch, source):
+    Path("a.txt").write_text(CONTEXT, "cp1252", newline="\r\n")
+    feed(monkeypatch, CONTEXT.encode("utf-8-sig"))
+    done = command("ask", QUESTION, "--json", *source)
+    expected = qa(question=QUESTION, context=CONTEXT)
+    assert (done.status, done.err) == (0, "")
+    assert json.loads(done.out) == expected | {
+        "question": QUESTION,
+        "score": pytest.approx(expected["score"]),
+    }
+
+
+def test_questions_may_stand_on_either_side_of_the_options(command, qa):
+    done = command("ask", QUESTION, "-c", CONTEXT, "Who won?", "--top-k", 3, "--json")
+    results = list(map(json.loads, done.out.splitlines()))
+    assert [result["question"] for result in results] == [QUESTION, "Who won?"]
+    assert all(len(result["alternatives"]) <= 2 for result in results)
+
+
+def test_it_keeps_asking_past_a_bad_question(command, qa, monkeypatch):
+    feed(monkeypatch, f"Who won?\n\n{'a' * 2000}\nWho lost?\n".encode())
+    done = command("ask", "-c", CONTEXT)
+    assert done.out.count("Answer:") == done.out.count("Working:") == 2
+    assert done.status == 1 and "2,000 characters" in done.err
+
+
+def test_another_encoding_names_the_flag(command):
+    Path("a.txt").write_text(CONTEXT, "cp1252")
+    assert "--encoding cp1252" in command("ask", QUESTION, "-f", "a.txt").err
+
+
+def test_evidence_is_marked_and_control_codes_are_not_obeyed():
+    best = {"answer": "28", "score": 0.5, "explanation": "40 - 12 = 28"}
+    best["evidence"] = [at(0, 2), at(11, 13), at(0, 3, "question")]
+    other = {"answer": "52", "score": 0.25, "explanation": "40 + 12 = 52"}
+    assert ask.render("Gap?", "40 \x1b[2J to\n12.", [best, other], colour=False).splitlines() == [
+        "Question: [Gap]?",
+        "Answer:   28  (score 0.50)",
+        "Working:  40 - 12 = 28",
+        "Evidence: [40] \\x1b[2J to [12].",
+        "Or:       52  (score 0.25)  40 + 12 = 52",
+    ]
+    assert "\x1b[30;43m40\x1b[0m" in ask.render("Gap?", "40 \x1b[2J to\n12.", [best], colour=True)
+
+
+def test_overlapping_evidence_is_shown_once_and_far_text_is_elided():
+    found = pieces("abcdefgh", [at(3, 6), at(1, 4), at(2, 3), at(0, 8, "question")], "context")
+    assert found == [("a", False), ("bcd", True), ("ef", True), ("gh", False)]
+    text = "one two " * 50 + "HERE" + " three four" * 50
+    assert pieces(text, [at(400, 404)], "context", 10) == [
+        ("… one two ", False),
+        ("HERE", True),
+        (" three …", False),
+    ]
