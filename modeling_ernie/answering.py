@@ -55,7 +55,7 @@ class Answerer:
         """
         if not self.cache.capacity:
             return None
-        tensors = [tensor for tensor in self.model.parameters()]
+        tensors = list(self.model.parameters())
         with torch.no_grad():
             sample = torch.cat([tensor.view(-1)[:: tensor.numel() // 16 + 1] for tensor in tensors])
         stamps = [(tensor.data_ptr(), 0 if tensor.is_inference() else tensor._version) for tensor in tensors]

@@ -5,7 +5,10 @@ import calendar
 from .date_reader import Date
 from .programs import ImpossibleProgram, date_order
 
-MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]  # fmt: skip
+MONTHS = (
+    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October",
+    "November", "December",
+)  # fmt: skip
 _COMMON_YEAR = 2001
 _LEAP_YEAR = 2000
 # With no year in the text, a step back this long ("October to May") crosses New Year.

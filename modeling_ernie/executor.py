@@ -113,7 +113,14 @@ class _Execution:
         passed = set(items if self.operation.returns == "owner" else self.members(operand))
         pairs = [(item, span) for item, span in zip(items, spans, strict=True) if item in passed]
         working = ", ".join(f'{self.quote(item)} goes with "{self.quote(span)}"' for item, span in pairs)
-        return self.span_result([span for _, span in pairs], working)
+        owners = [span for _, span in pairs]
+        if self.operation.name == "commonest_owner" and owners:
+            # Later mentions of a person drop the first name.
+            surnames = [self.quote(span).lower().split()[-1] for span in owners]
+            commonest = max(surnames, key=surnames.count)
+            owners = [owners[surnames.index(commonest)]]
+            working += f'; "{self.quote(owners[0])}" has the most, {surnames.count(commonest)}'
+        return self.span_result(owners, working)
 
     def operand(self, operand: Operand, kind: str) -> tuple[Any, str]:
         """An operand's value, and how the working shows it."""

@@ -16,7 +16,11 @@ from .programs import RELATIONS
 from .set_math import exceeds, pick_probs, size_log_probs, sort_keys
 from .tokens import Column
 
-FACTORS = ["weight", "operation", "scale", "tally", "pick", "direct", "pointer", "empty_set", "member", "size", "size_gap", "ordered", "sizes_ordered", "no_bounds", "bound", "span", "question_span", "untagged", "tagged", "owned_by_item", "owned_by_slot", "cue", "unsigned", "signed"]  # fmt: skip
+FACTORS = (
+    "weight", "operation", "scale", "tally", "pick", "direct", "pointer", "empty_set", "member", "size",
+    "size_gap", "ordered", "sizes_ordered", "no_bounds", "bound", "span", "question_span", "untagged",
+    "tagged", "owned_by_item", "owned_by_slot", "cue", "unsigned", "signed",
+)  # fmt: skip
 LABEL_COLUMNS = 7
 KINDS = ("number", "date", "word")
 KIND_COLUMNS = (Column.VALUE_ORDER, Column.DATE_ORDER, Column.STEM)

@@ -90,6 +90,8 @@ OPERATIONS = {
         Operation("fewer_items", ("items",) * 2, "option", "count({0}) < count({1})", len),
         Operation("owner", ("word",), "owner"),
         Operation("owners", ("items",), "owners"),
+        Operation("commonest_owner", ("items",), "owners"),
+        Operation("football_points", ("items",) * 2, "number", "7 * count({0}) + 3 * count({1})", lambda touchdowns, kicks: 7 * len(touchdowns) + 3 * len(kicks)),
         Operation("signed_sum", ("terms", "terms"), "signed", "sum({0}) - sum({1})", lambda plus, minus: sum(plus) - sum(minus)),
     )
 }  # fmt: skip

@@ -23,7 +23,7 @@ def _feed_forward(inputs: int, size: int, outputs: int) -> nn.Module:
 
 
 class PosterHeads(nn.Module):
-    """`operations` starts with `span`. With `number_values`, the sign head is also given each number's value."""
+    """`operations` starts with `span`. `number_values` gives the sign head each number's value too."""
 
     def __init__(self, hidden_size: int, operations: Sequence[str], number_values: bool) -> None:
         super().__init__()

@@ -36,7 +36,10 @@ MAGNITUDES = 16
 DATE_PARTS = 9
 # One character for one, so that offsets hold in the user's text.
 _PLAIN = str.maketrans("‘’‚‛“”„‐‑‒–—−\n\r\t\u00a0\u2007\u2009\u202f", "''''\"\"\"------       ")
-_ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "st", "jr", "sr", "vs", "no", "mt", "gen", "col", "lt", "capt", "prof", "inc", "co", "approx"])  # fmt: skip
+_ABBREVIATIONS = (
+    "mr", "mrs", "ms", "dr", "st", "jr", "sr", "vs", "no", "mt", "gen", "col", "lt", "capt", "prof",
+    "inc", "co", "approx",
+)  # fmt: skip
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$")
 
 

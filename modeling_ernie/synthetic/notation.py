@@ -111,7 +111,7 @@ def parse_question(line: str, context: Text) -> Question:
     if name == "owner" and operands:
         placeholder = Program(name, operands, (Mention("question", 0, 1),), tuple(bounds))
         anchors = [execute(placeholder, context, question).anchors[0].start] * len(answers)
-    elif name == "owners" and operands and len(operands[0].items) == len(answers):
+    elif OPERATIONS[name].returns == "owners" and operands and len(operands[0].items) == len(answers):
         anchors = [item.start for item in operands[0].items]
     spans = [_mention(answer, context, question, near) for answer, near in zip(answers, anchors, strict=True)]
     is_comparison = OPERATIONS[name].returns == "option"

@@ -56,7 +56,7 @@ def load_model(arguments: argparse.Namespace) -> tuple[Any, Any]:
     if is_trained:
         if any(getattr(arguments, flag) for flag in ("joint", "operations", "num_hidden_layers", "dropout")):
             raise ValueError(
-                "--preset, --joint, --operations, --num_hidden_layers and --dropout need an encoder to start from."
+                "--preset, --joint, --operations, --num_hidden_layers and --dropout apply only to an encoder."
             )
         return ErnieDropForQuestionAnswering.from_pretrained(name), tokenizer
     if arguments.eval_only:
