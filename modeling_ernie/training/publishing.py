@@ -4,10 +4,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from huggingface_hub import HfApi
-from transformers import AutoTokenizer
+from huggingface_hub import HfApi, RepoUrl
+from huggingface_hub.errors import HfHubHTTPError
+from transformers import AutoConfig, AutoTokenizer
 from transformers.dynamic_module_utils import custom_object_save
 
+from ..configuration_ernie_drop import ErnieDropConfig
 from ..modeling_ernie_drop import ErnieDropForQuestionAnswering
 from .model_card import render_model_card
 
@@ -20,6 +22,8 @@ def push(folder: str | Path, repo_id: str, private: bool = True) -> str:
     folder = Path(folder)
     if not (folder / "config.json").is_file():
         raise ValueError(f"{folder} is not a trained model's folder: it has no config.json.")
+    if not isinstance(AutoConfig.from_pretrained(folder, trust_remote_code=False), ErnieDropConfig):
+        raise ValueError(f"{folder} is not an Ernie model.")
     model = ErnieDropForQuestionAnswering.from_pretrained(folder)
     with tempfile.TemporaryDirectory() as name:
         staged = Path(name)
@@ -30,6 +34,21 @@ def push(folder: str | Path, repo_id: str, private: bool = True) -> str:
         if not (staged / "README.md").exists():
             (staged / "README.md").write_text(render_model_card(repo_id, model.config, {}), encoding="utf-8")
         api = HfApi()
-        url = api.create_repo(repo_id, private=private, exist_ok=True)
+        url = _open_repo(api, repo_id, private)
         api.upload_folder(repo_id=url.repo_id, folder_path=staged, commit_message="Upload an Ernie model")
     return str(url)
+
+
+def _open_repo(api: HfApi, repo_id: str, private: bool) -> RepoUrl:
+    """An existing repo keeps its visibility, so a private push must not go into a public one."""
+    try:
+        return api.create_repo(repo_id, private=private)
+    except HfHubHTTPError:
+        # This raises again unless the repo exists.
+        url = api.create_repo(repo_id, private=private, exist_ok=True)
+    if private and not api.model_info(url.repo_id).private:
+        raise ValueError(
+            f"{url.repo_id} already exists and is public. To publish there, pass --public "
+            "(--hub_public to run_drop.py)."
+        )
+    return url
