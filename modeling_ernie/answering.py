@@ -59,7 +59,7 @@ class Answerer:
         with torch.no_grad():
             sample = torch.cat([tensor.view(-1)[:: tensor.numel() // 16 + 1] for tensor in tensors])
         stamps = [(tensor.data_ptr(), 0 if tensor.is_inference() else tensor._version) for tensor in tensors]
-        return stamps, sample.tolist(), torch.is_autocast_enabled(self.model.device.type)
+        return stamps, sample.tolist(), self.model.training, torch.is_autocast_enabled(self.model.device.type)
 
     def _batches(
         self, pairs: Sequence[tuple[str, str]], batch_size: int, first_index: int, weights: object

@@ -31,7 +31,7 @@ from .tokens import Column, TokenizedText
 Choice = TypeVar("Choice")
 Weighted = list[tuple[float, Choice]]
 _LONGEST_SPAN = 30
-_NAME = re.compile(r"(?: [A-Z][a-z][\w'-]*)+")
+_NAME = re.compile(r"(?:\s{1,2}[A-Z](?:[a-z]|['’][A-Z])\w*(?:-\w+)*)+")
 
 
 @dataclass(frozen=True)
@@ -81,22 +81,23 @@ class Decoder:
 
     def best(self, count: int) -> list[Candidate]:
         """Up to `count` distinct answers, best first. The best does not depend on `count`."""
-        found = self.candidates()
+        found = self.candidates() or self.widened(1)[:1]
         if len(found) < count:
             known = {_key(candidate.result) for candidate in found}
             ceiling = found[-1].probability if found else 1.0
-            wider = type(self)(
-                self.scores, self.operations, self.passage, self.question, Beam(count + 5, 0.0)
-            )
             found += [
                 replace(candidate, probability=min(candidate.probability, ceiling))
-                for candidate in wider.candidates()
+                for candidate in self.widened(count)
                 if _key(candidate.result) not in known
             ]
         nothing = Program("none")
         return found[:count] or [
             Candidate(0.0, nothing, execute(nothing, self.passage.text, self.question.text))
         ]
+
+    def widened(self, count: int) -> list[Candidate]:
+        beam = Beam(count + 5, 0.0)
+        return type(self)(self.scores, self.operations, self.passage, self.question, beam).candidates()
 
     def likely_operations(self) -> Weighted[int]:
         """No answer must be likelier than not; it should not win because the rest is divided."""
@@ -212,10 +213,9 @@ class Decoder:
         distinct: dict[object, Mention] = {}
         for token in sorted(tokens):
             item = self.mention(self.passage, token, kind.removesuffix("s"))
-            words = self.passage.text.string[item.start : item.end]
-            distinct.setdefault(
-                words if words.istitle() and token not in self.passage.numbers else item, item
-            )
+            words = " ".join(self.passage.text.string[item.start : item.end].replace("’", "'").split())
+            is_name = words[:2].istitle() and token not in self.passage.numbers
+            distinct.setdefault(words if is_name else item, item)
         return tuple(distinct.values())
 
     @staticmethod

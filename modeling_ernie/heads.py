@@ -15,6 +15,9 @@ from .tokens import Column
 MASKED = -1e4
 TALLIES = 10
 _OWNER_SIZE = 32
+_KEYWORDS = 256
+# "Under 30", "less than 30", "30 or more": the words that make a number a threshold lie this far before it.
+_BOUND_NEIGHBOURS = (1, 2, -2)
 _DISTANCE_EDGES = (
     -64,
     -32,
@@ -87,7 +90,10 @@ class Heads(nn.Module):
         self.owner_question = nn.Linear(hidden_size, 2 * (_OWNER_SIZE + sum(_RELATION_SIZES)))
         self.owner_item = nn.Linear(hidden_size, 2 * (_OWNER_SIZE + sum(_RELATION_SIZES)))
         self.owner_token = nn.Linear(hidden_size, 2 * _OWNER_SIZE)
-        self.selector_input = nn.Linear(2 * hidden_size + 3 * size, hidden_size)
+        self.bound_from_neighbours = nn.Linear(hidden_size, len(_BOUND_NEIGHBOURS) * (1 + len(RELATIONS)))
+        self.keywords = nn.Linear(hidden_size, _KEYWORDS)
+        self.selector_input = nn.Linear(2 * hidden_size + 3 * size + _KEYWORDS, hidden_size)
+        self.operation_from_keywords = nn.Linear(_KEYWORDS, operations)
         self.selector = nn.Linear(hidden_size, operations + len(SCALES) + TALLIES)
 
     def forward(
@@ -116,13 +122,19 @@ class Heads(nn.Module):
             self.question_token(words).float().transpose(1, 2).split([6, 1 + len(RELATIONS)], 1)
         )
 
+        is_word = question_tokens[..., Column.STARTS_WORD, None]
+        hints = (self.bound_from_neighbours(words) * is_word).transpose(1, 2).chunk(len(_BOUND_NEIGHBOURS), 1)
+        for hint, shift in zip(hints, _BOUND_NEIGHBOURS, strict=True):
+            bound = bound + functional.pad(hint, (2, 2))[..., 2 - shift : 2 - shift + hint.shape[2]]
+
         # The selector sees what the slots found: whether two events have dates decides how to order them.
         focus = torch.cat([pointer, span[:, :1]], 1).softmax(-1).detach().to(features.dtype)
         found = torch.einsum("qsl,lqsd->qsd", focus, features)[:, [0, 1, -1]].flatten(1)
-        is_word = question_tokens[..., Column.STARTS_WORD, None]
+        # One word, such as "months", can decide the operation; a maximum keeps it however long the question.
+        keywords = (self.keywords(words).relu() * is_word).amax(1)
         mean_word = (words * is_word).sum(1) / is_word.sum(1)
         chosen = self.selector(
-            functional.gelu(self.selector_input(torch.cat([summary, mean_word, found], -1)))
+            functional.gelu(self.selector_input(torch.cat([summary, mean_word, found, keywords], -1)))
         )
         operation, scale, tally = chosen.float().split(
             [chosen.shape[1] - len(SCALES) - TALLIES, len(SCALES), TALLIES], 1
@@ -131,7 +143,7 @@ class Heads(nn.Module):
         queries = self.owner_item(passage_states) + self.owner_question(slots[:, -1:])
         keys = self.owner_token(passage_states).transpose(1, 2).expand(len(summary), -1, -1)
         return {
-            "operation_logits": operation,
+            "operation_logits": operation + self.operation_from_keywords(keywords),
             "scale_logits": scale,
             "tally_logits": tally,
             "pick_logits": self.pick(slots[:, :OPERAND_SLOTS]).float(),

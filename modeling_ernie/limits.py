@@ -22,4 +22,7 @@ def check_text(field: str, value: object) -> None:
         raise ValueError(f"the {field} is blank")
     limit = MAX_CONTEXT_CHARACTERS if field == "context" else MAX_QUESTION_CHARACTERS
     check_size(field, len(value), limit, "characters")
-    value.encode()  # A lone surrogate raises a ValueError here, rather than a TypeError in the tokenizer.
+    try:
+        value.encode()
+    except UnicodeEncodeError as error:
+        raise ValueError(f"the {field} has a lone surrogate at character {error.start}") from error

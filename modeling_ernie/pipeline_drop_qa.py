@@ -7,7 +7,7 @@ from typing import Any
 from transformers import Pipeline
 
 from .answering import Answer, Answerer
-from .processing_ernie_drop import check_text
+from .limits import check_text
 
 # How far ahead a stream is read, to find the questions that share a passage.
 _STREAM_CHUNK = 1024

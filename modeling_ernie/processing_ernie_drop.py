@@ -8,32 +8,19 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
+from .limits import MAX_CONTEXT_NUMBERS, MAX_CONTEXT_TOKENS, MAX_QUESTION_TOKENS, check_size, check_text
 from .programs import Text
 from .tokens import TokenizedText, tokenize
 
-MAX_CONTEXT_CHARACTERS = 250_000
-MAX_CONTEXT_TOKENS = 80_000
-MAX_CONTEXT_NUMBERS = 20_000
-MAX_QUESTION_CHARACTERS = 1_000
-MAX_QUESTION_TOKENS = 250
 
-
-def _check_size(field: str, size: int, limit: int, unit: str) -> None:
-    if size > limit:
-        raise ValueError(f"the {field} has {size:,} {unit}; the limit is {limit:,}")
-
-
-def check_text(field: str, value: object) -> None:
-    """Refuses a `question` or `context` that is missing, blank, not text, or too long."""
-    if value is None:
-        raise ValueError(f"the {field} is missing")
-    if not isinstance(value, str):
-        raise ValueError(f"the {field} must be a string, not {type(value).__name__}")
-    if not value.strip():
-        raise ValueError(f"the {field} is blank")
-    limit = MAX_CONTEXT_CHARACTERS if field == "context" else MAX_QUESTION_CHARACTERS
-    _check_size(field, len(value), limit, "characters")
-    value.encode()  # A lone surrogate raises a ValueError here, rather than a TypeError in the tokenizer.
+def _read(field: str, string: str) -> Text:
+    text = Text(string)
+    try:
+        count = len(text.numbers)
+    except ValueError as error:
+        raise ValueError(f"in the {field}, {str(error).lower().rstrip('.')}") from error
+    check_size(field, count, MAX_CONTEXT_NUMBERS, "numbers")
+    return text
 
 
 class ErnieDropProcessor:
@@ -61,15 +48,14 @@ class ErnieDropProcessor:
 
     def passage(self, context: str) -> TokenizedText:
         check_text("context", context)
-        text = Text(context)
-        _check_size("context", len(text.numbers), MAX_CONTEXT_NUMBERS, "numbers")
+        text = _read("context", context)
         passage = self._tokenize(text, "context", MAX_CONTEXT_TOKENS)
         passage.order_against(passage)
         return passage
 
     def question(self, text: str, passage: TokenizedText) -> TokenizedText:
         check_text("question", text)
-        question = self._tokenize(Text(text), "question", MAX_QUESTION_TOKENS)
+        question = self._tokenize(_read("question", text), "question", MAX_QUESTION_TOKENS)
         question.order_against(passage)
         return question
 
@@ -77,7 +63,7 @@ class ErnieDropProcessor:
         tokens = tokenize(self.backend, text, field)
         if not len(tokens):
             raise ValueError(f"the {field} is blank")
-        _check_size(field, len(tokens), limit, "tokens")
+        check_size(field, len(tokens), limit, "tokens")
         return tokens
 
 

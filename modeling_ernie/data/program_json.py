@@ -6,7 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..programs import Bound, Mention, Operand, Program
+from ..operations import OPERATIONS
+from ..programs import PICK_NAMES, RELATIONS, SCALES, Bound, Mention, Operand, Program
 from .records import Passage, Question
 
 
@@ -24,9 +25,21 @@ def read_program(record: Any, where: str) -> Program | None:
         )
         spans = tuple(Mention(**span) for span in record["spans"])
         bounds = tuple(Bound(bound["relation"], Mention(**bound["limit"])) for bound in record["bounds"])
-        return Program(record["operation"], operands, spans, bounds, record["scale"], record["tally"])
-    except (KeyError, TypeError) as error:
+        program = Program(record["operation"], operands, spans, bounds, record["scale"], record["tally"])
+        _check(program)
+    except (KeyError, TypeError, ValueError) as error:
         raise ValueError(f"the program of {where} is malformed: {error!r}") from error
+    return program
+
+
+def _check(program: Program) -> None:
+    unknown = {program.operation} - set(OPERATIONS) | {program.scale} - set(SCALES)
+    unknown |= {operand.pick for operand in program.operands} - set(PICK_NAMES)
+    unknown |= {bound.relation for bound in program.bounds} - set(RELATIONS)
+    if unknown:
+        raise ValueError(f"unknown name {unknown.pop()}")
+    if len(program.operands) != (count := len(OPERATIONS[program.operation].operands)):
+        raise ValueError(f"{program.operation} takes {count} operands")
 
 
 def write_passages(passages: Iterable[Passage], path: Path) -> None:

@@ -136,7 +136,9 @@ def _drop_passage(name: str, record: Any) -> Passage:
         answers = (_drop_answer(answer, f"an answer to {where}") for answer in written)
         question_id = str(field(pair, "query_id", _SCALAR, where, f"{name}-{index}"))
         text, program = text_field(pair, "question", where), read_program(pair.get("program"), where)
-        questions.append(Question(question_id, text, tuple(filter(None, answers)), program))
+        # DROP's layout has no way to write "no answer"; the program says it.
+        nothing = (Answer((), "none"),) if program and program.operation == "none" else ()
+        questions.append(Question(question_id, text, tuple(filter(None, answers)) or nothing, program))
     return Passage(name, context, tuple(questions))
 
 

@@ -43,7 +43,9 @@ class Renamer:
 
     def __call__(self, passage: Passage, rng: random.Random) -> Passage:
         present = sorted(set(_WORD.findall(passage.context)) & self.known)
-        new_names = {name.lower(): rng.choice(self.names) for name in present if rng.random() < 0.6}
+        # Each new name is used once and is not in the passage, or two people would become one.
+        drawn = [name for name in rng.sample(self.names, len(present)) if name not in present]
+        new_names = {old.lower(): new for old, new in zip(present, drawn, strict=False) if rng.random() < 0.6}
 
         def revise(string: str) -> Revision:
             words = (word for word in _WORD.finditer(string) if word[0].lower() in new_names)

@@ -24,7 +24,7 @@ from .arguments import parse_arguments
 from .features import build_features, tokenize_passage
 from .loop import Trainer
 from .model_card import FLATTENED_NOTICE, render_model_card
-from .output import check_output_dir, staged, write_json, write_predictions
+from .output import check_output_dir, resumes_in_place, staged, write_json, write_predictions
 from .publishing import push
 from .sources import Split, load_splits
 from .state import CHECKPOINTS, find_checkpoint
@@ -94,7 +94,9 @@ class Run:
             self.accelerator.mixed_precision,
         )
         check_output_dir(
-            arguments.output_dir, arguments.overwrite_output_dir, bool(arguments.resume_from_checkpoint)
+            arguments.output_dir,
+            arguments.overwrite_output_dir,
+            resumes_in_place(arguments.resume_from_checkpoint, arguments.output_dir),
         )
         self.accelerator.wait_for_everyone()
         self.train_split, self.validation_split = load_splits(arguments)
