@@ -1,6 +1,7 @@
 """Census reports on invented places."""
 
 from .census_ages import tell_ages
+from .census_headcounts import ask_headcount, ask_residents
 from .census_incomes import tell_incomes
 from .draft import Draft, split_whole, spread, unmarked, write_share
 from .names import ANCESTRIES, labels, place
@@ -53,6 +54,7 @@ def tell_totals(draft: Draft, kind: str) -> None:
     sizes = {"people": people, "households": homes, "families": homes * rng.uniform(0.5, 0.8)}
     sizes["housing units"] = homes * rng.uniform(1.03, 1.5)
     marks = {noun: draft.mark(f"{size:,.0f}") for noun, size in sizes.items()}
+    draft.totals |= marks
     slots = dict(zip("phfu", marks.values(), strict=True))
     slots |= {
         "kind": kind,
@@ -130,6 +132,8 @@ def tell_races(draft: Draft, kind: str) -> None:
         f"How many percent (of people /of the population /)(were not/weren't) {name}?", "complement", hispanic
     )
     other = rng.choice(shares)
+    if "<c>" not in pattern:
+        ask_residents(draft, other.number, f"were {'from ' * ('race' in other.label)}{other.label}")
     if float(unmarked(other.number)) != float(unmarked(hispanic)):
         side = rng.choice(["larger", "smaller"])
         template = f"Which group (from the census /)is {side}: {{<x>}} or {name}?"
@@ -160,6 +164,8 @@ def tell_ancestry(draft: Draft, kind: str) -> None:
         a=draft.series([draft.word(pattern, n=one.number, x=one.label) for one in shares]),
     )
     add_group(draft, ANCESTRY, shares)
+    share, name = rng.choice(list(zip(shares, names, strict=True)))
+    ask_residents(draft, share.number, rng.choice([f"were {name}", f"had {name} ancestry"]))
 
 
 def tell_households(draft: Draft, kind: str) -> None:
@@ -184,11 +190,12 @@ def tell_households(draft: Draft, kind: str) -> None:
         f"{one.number}% {'had a' if 'householder' in one.label else 'were'} {one.label}" for one in types
     ]
     children, alone, elderly = percent(18, 45), percent(17, 38), percent(4, 16)
+    households = draft.mark(unmarked(draft.totals.get("households", f"{spread(rng, 150, 800_000):,.0f}")))
     draft.say(
         "(There were <h> households(,/) (out /)of which/Of the <h> households,) <c>% had children "
         "under the age "
         "of 18 living with them, <a>.",
-        h=f"{spread(rng, 150, 800_000):,.0f}",
+        h=households,
         c=children,
         a=draft.series(items),
     )
@@ -202,6 +209,16 @@ def tell_households(draft: Draft, kind: str) -> None:
     home, family = draft.mark(f"{size:.2f}"), draft.mark(f"{size + rng.uniform(0.2, 0.9):.2f}")
     draft.say("The average household size was <h> and the average family size was <f>.", h=home, f=family)
     add_group(draft, HOUSEHOLD, types)
+    if draft.chance(0.8):
+        predicates = {
+            children: "had children( under 18/ under the age of 18/ living with them)",
+            alone: "were (made up of /)individuals",
+            types[0].number: "were married couples( living together/)",
+            types[1].number: "had a female householder( with no husband present/)",
+            types[-1].number: "were non-families",
+        }
+        share = rng.choice(list(predicates))
+        ask_headcount(draft, share, households, "households", draft.word(predicates[share]))
 
     many = "How many (percent/percent/in percent) (of households /of the households /)"
     draft.ask(

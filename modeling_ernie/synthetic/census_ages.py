@@ -1,5 +1,6 @@
 """The part of a census report on age and sex."""
 
+from .census_headcounts import ask_residents
 from .draft import Draft, split_whole, unmarked, write_share
 from .share_topics import PEOPLE, WERE
 from .shares import Share, ShareTopic, add_group
@@ -77,6 +78,8 @@ def tell_ages(draft: Draft, kind: str) -> None:
     median = draft.mark(f"{rng.uniform(24, 52):.{rng.randrange(2)}f}")
     draft.say("The median age (in the <kind> /)was <n> years.", kind=kind, n=median)
     add_group(draft, AGE, shares)
+    share, (_, wordings) = rng.choice(list(zip(shares, brackets, strict=True)))
+    ask_residents(draft, share.number, f"were {rng.choice(wordings)}")
     if draft.chance(0.3):
         draft.ask("(What was the median age/How many years (old /)was the median age)?", "number", median)
     if draft.chance(0.85):

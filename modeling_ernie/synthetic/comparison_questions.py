@@ -2,10 +2,13 @@
 
 import math
 import random
+from decimal import Decimal
+from os.path import commonprefix
 
+from ..programs import RELATIONS
 from .facts import Group, Quantity, Sheet
 from .group_wording import group_slots, is_percent, name_quantity, pick_group, whole_set
-from .wording import Named, at, compose, require
+from .wording import Named, at, compose, cue, require
 
 UPWARD = {
     "larger": "(larger/larger/larger/bigger/greater)",
@@ -36,6 +39,19 @@ COMPARE_MEMBERS = (
     "(Which/What) (was/is) HIGHER(,/:) the <measure> <of> <A> or (<of> /that <of> /)<B>?",
     "(Between <A> and/Of <A> and/Comparing <A> and) <B>, which (<category> /)had the HIGHER <measure>?",
     "(In/For) which <category> was the <measure> HIGHER(,/:) <A> or <B>?",
+    "(Were/Are) there MORE <subject> (who/that) <verb_phrase><A> or <B><post>?",
+    "(Were/Are) MORE <subject> <lead><A> or <B><post>?",
+    "(Were/Are) there MORE <subject> <modifier><A> or <B><post>?",
+    "(Were/Are) there MORE <A> or <B> <subject><counted><of_people>?",
+    "(According to the (passage/text/figures)/Overall), were there MORE <A> or <B><counted>?",
+    "(Were/Are) there MORE <A> or <B> (in total/overall/listed/according to the passage)<counted>?",
+    "(Is/Was) the <A> or (the /)<B> <sized> LARGER?",
+)
+COMPARE_SHARING = (
+    "(Were/Were/Are) there MORE <A> or <B>?",
+    "(Were/Was) there MORE <A> or <B>?",
+    "(Which/What) were there MORE of(,/:) <A> or <B>?",
+    "Was the number of <A> or <B> HIGHER?",
 )
 COMPARE_AMOUNTS = (
     "(Were/Were/Are) there MORE <A> or <B>?",
@@ -76,27 +92,23 @@ NAME_PASSING = (
 )
 BOUND_WORDS = {
     ">": (
-        "more than #",
-        "more than #",
-        "over #",
-        "above #",
-        "greater than #",
-        "larger than #",
-        "higher than #",
+        "more than #", "more than #", "more than #", "over #", "over #", "above #", "greater than #",
+        "larger than #", "higher than #", "bigger than #", "in excess of #",
     ),
     "<": (
-        "less than #",
-        "less than #",
-        "under #",
-        "below #",
-        "fewer than #",
-        "smaller than #",
-        "lower than #",
+        "less than #", "less than #", "less than #", "under #", "under #", "below #", "below #",
+        "fewer than #", "fewer than #", "smaller than #", "lower than #",
     ),
-    ">=": ("at least #", "at least #", "# or more", "no less than #", "# or higher"),
-    "<=": ("at most #", "# or less", "no more than #", "# or fewer"),
+    ">=": (
+        "at least #", "at least #", "at least #", "# or more", "# or more", "no less than #",
+        "no fewer than #", "# or higher", "# or above", "a minimum of #",
+    ),
+    "<=": (
+        "at most #", "at most #", "# or less", "# or less", "no more than #", "# or fewer", "# or lower",
+        "# or below", "up to #", "a maximum of #",
+    ),
     "=": ("exactly #", "#"),
-}
+}  # fmt: skip
 
 
 def directed(templates: tuple[str, ...], upward: bool, rank: str = "") -> list[str]:
@@ -126,7 +138,24 @@ def compare(
     require(one.value != other.value)
     upward = rng.random() < 0.55
     operands = [name_quantity(one, rng), name_quantity(other, rng)]
+    if templates is COMPARE_AMOUNTS and rng.random() < 0.7 and (sharing := share_words(one, other, rng)):
+        operands, templates = sharing, COMPARE_SHARING
     return compose(rng, directed(templates, upward), "larger" if upward else "smaller", operands, slots=slots)
+
+
+def share_words(one: Quantity, other: Quantity, rng: random.Random) -> list[Named]:
+    """Say once what two names start or end with ("{French} or {Dutch} ships"); empty if nothing is shared."""
+    first, second = (rng.choice(quantity.names).split() for quantity in (one, other))
+    before = list(commonprefix([first, second]))
+    first, second = first[len(before) :], second[len(before) :]
+    after = list(commonprefix([first[::-1], second[::-1]]))[::-1]
+    options = [" ".join(words[: len(words) - len(after)]) for words in (first, second)]
+    if not (before or after) or not all(options):
+        return []
+    return [
+        Named(at(one.place), {"": " ".join([*before, cue(options[0])])}),
+        Named(at(other.place), {"": " ".join([cue(options[1]), *after])}),
+    ]
 
 
 def labels(members: list[Quantity]) -> str:
@@ -184,20 +213,25 @@ def round_threshold(values: list[float], rng: random.Random) -> float:
 def ask_threshold(sheet: Sheet, rng: random.Random) -> str:
     group = pick_group(sheet, rng, 3)
     values = [member.value for member in group.members]
-    sign = rng.choices([*BOUND_WORDS, "between"], [6, 5, 2, 0.7, 0.4, 1.2])[0]
+    sign = rng.choices([*BOUND_WORDS, "between"], [6, 6, 2, 1.5, 0.4, 1.2])[0]
     if sign == "between":
         low, high = sorted(round_threshold(values, rng) for _ in range(2))
         require(low < high and low not in values and high not in values)
         upper = with_unit(f"[<= {write_number(high, rng)}]", group, rng)
         bound = f"between [>= {write_number(low, rng)}] and {upper}"
+        passing = sum(low < value < high for value in values)
     else:
         limit = rng.choice(values) if sign == "=" or rng.random() < 0.1 else round_threshold(values, rng)
         number = with_unit(f"[{sign} {write_number(limit, rng)}]", group, rng)
         bound = rng.choice(BOUND_WORDS[sign]).replace("#", number)
+        passing = sum(RELATIONS[sign](Decimal(str(value)), Decimal(str(limit))) for value in values)
     slots = group_slots(sheet, group, rng) | {"bound": bound}
     if len(sheet.groups) == 1:
         slots["groups"] = rng.choice(["groups", "groups in percent"]) if is_percent(group) else "groups"
     operands = [Named(whole_set(group.members))]
     if rng.random() < 0.45:
         return compose(rng, COUNT_PASSING, "count", operands, slots=slots)
+    if 2 <= passing <= 4 and rng.random() < 0.4:
+        few = rng.choice([("two", "three", "four")[passing - 2]] * 3 + [str(passing)])
+        slots |= {name: f"{few} {slots[name]}" for name in ("categories", "groups") if name in slots}
     return compose(rng, NAME_PASSING, "owners", operands, answer=labels(group.members), slots=slots)

@@ -21,6 +21,7 @@ class Draft:
         self.parts: list[str] = []
         self.facts: list[str] = []
         self.marks = 0
+        self.totals: dict[str, str] = {}  # Marked numbers that later sentences give shares of.
 
     def mark(self, words: object) -> str:
         self.marks += 1

@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import combinations
 
 from .facts import Event, Period, Sheet
 from .notation import resolve
@@ -21,7 +22,12 @@ ORDER = (
 )
 ORDER_OF_THREE = ("(Which/What) (event /)(happened/came/occurred) <when>(:/,) <x>, <y>(,/) or <z>?",)
 FIRST = ("first",) * 8 + ("earlier", "earlier", "earliest", "sooner", "before the other")
-LAST = ("second", "later", "last") * 4 + ("latest", "more recently", "most recently", "after the other")
+LAST = ("second", "second", "later", "last") * 4 + (
+    "latest",
+    "more recently",
+    "most recently",
+    "after the other",
+)
 
 # A is the earlier event.
 ELAPSED = (
@@ -98,18 +104,25 @@ def choose_unit(start: Event, end: Event, rng: random.Random) -> str:
     months = 12 * years + end_month - start_month
     has_days = bool(start_day and end_day)
     weights = {
-        "years": 6.0 * (months >= 12),
+        "years": 3.0 * (months >= 12),
         "months": 4.0 * (2 - (not has_days) <= months <= 30),
         "weeks": 0.6 * (has_days and 2 <= months <= 5),
-        "days": has_days * (8.0 if months <= 2 else 1.5 if months <= 12 else 0.0),
+        "days": has_days * (8.0 if months <= 2 else 2.0 if months <= 12 else 0.0),
     }
     return rng.choices(list(weights), list(weights.values()))[0]
+
+
+def are_close(one: Event, other: Event, months: int) -> bool:
+    """Whether both dates name a month, and lie at most `months` apart."""
+    if not (one.when and other.when and one.when[1] and other.when[1]) or precedes(one, other) is None:
+        return False
+    return abs(12 * ((one.when[0] or 0) - (other.when[0] or 0)) + one.when[1] - other.when[1]) <= months
 
 
 def ask_order(sheet: Sheet, rng: random.Random) -> str:
     require(len(sheet.events) >= 2)
     one, other = rng.sample(sheet.events, 2)
-    wants_first = rng.random() < 0.55
+    wants_first = rng.random() < 0.48
     if one.when and other.when:
         require(precedes(one, other) is not None)
         operation = "earlier" if wants_first else "later"
@@ -127,7 +140,10 @@ def ask_elapsed(sheet: Sheet, rng: random.Random) -> str:
     if sheet.periods and rng.random() < 0.15:
         dated += period_ends(rng.choice(sheet.periods), rng)
     require(len(dated) >= 2)
-    start, end = rng.sample(dated, 2)
+    # Most pairs are years apart, so gaps of days and months have to be sought out.
+    reach = rng.choice([2, 2, 24])
+    close = [pair for pair in combinations(dated, 2) if are_close(*pair, reach)]
+    start, end = rng.choice(close) if close and rng.random() < 0.65 else rng.sample(dated, 2)
     if not precedes(start, end):
         start, end = end, start
     require(precedes(start, end))

@@ -9,6 +9,10 @@ from .wording import NEEDS_ONE_OF, Named, at, cue, expand, plural, require
 
 PERCENT_UNITS = ("percent", "%", "percentage", "per cent", "percentage points")
 SIZE_MEASURE = re.compile(r"population|share|size|percentage|proportion|number|count|membership")
+# A frame that can follow its subject as a relative clause: "of the poor lived in _".
+CLAUSE_FRAME = re.compile(
+    r"(?:of (?:the |all )?([\w ]+?) )?((?:were|are|had|have|spoke|[a-z]{2,}ed) [\w ]*)_(.*)"
+)
 SCALE_WORD = re.compile(r"(million|billion)$")
 
 
@@ -101,4 +105,15 @@ def group_slots(
         slots["sized"] = category
     if re.fullmatch(r"(of [\w ]+ )?(were|are) _( there)?", frame):
         slots["counted"] = ""
+    if clause := CLAUSE_FRAME.fullmatch(frame):
+        subject = clause[1] or group.unit
+        subject = "people" if subject == "population" else subject
+        if subject not in PERCENT_UNITS and subject.endswith(("s", "people")):
+            slots |= {"subject": subject, "verb_phrase": clause[2]}
+            if clause[2].startswith(("were ", "are ")):
+                slots["lead"] = clause[2].partition(" ")[2]
+            if slots.get("lead"):
+                slots["modifier"] = slots["lead"]
+            if subject in ("people", "residents", "adults", "inhabitants"):
+                slots["of_people"] = ""
     return slots

@@ -9,6 +9,7 @@ from . import comparison_questions as comparisons
 from . import event_questions as events
 from . import list_questions as lists
 from . import quantity_questions as quantities
+from . import ranking_questions as rankings
 from .facts import Sheet
 from .notation import parse_question
 from .quantity_questions import Asker
@@ -25,10 +26,15 @@ ASKERS: dict[str, dict[Asker, float]] = {
     },
     "periods": {events.ask_length: 4, events.ask_when: 0.5},
     "groups": {
-        comparisons.ask_larger_member: 12,
+        comparisons.ask_larger_member: 13,
         comparisons.ask_ranked_owner: 9,
         comparisons.ask_owner_of_value: 0.8,
-        comparisons.ask_threshold: 7,
+        comparisons.ask_threshold: 8,
+        rankings.ask_listed: 2.2,
+        rankings.ask_top_few: 2.2,
+        rankings.ask_top_few_sum: 1.6,
+        rankings.ask_two_picks: 2,
+        rankings.ask_beyond_member: 2.5,
         quantities.ask_member: 2,
         quantities.ask_difference: 22,
         quantities.ask_sum: 5,

@@ -9,6 +9,7 @@ from ..wording import require
 from .descriptions import (
     CATCH,
     FIELD_GOAL,
+    HALVES,
     RUN,
     SCORE,
     THROW,
@@ -144,25 +145,57 @@ def players_past_threshold(game: Game, rng: Random) -> Draft:
 
 
 def who_made_most(game: Game, rng: Random) -> Draft:
-    description = draw_description(game, rng, actor=0, period=0.08)
-    plays = plays_of(description, game, at_least=3)
-    by_team = rng.random() < 0.25
-    locate = (lambda play: _team(game, play)) if by_team else (lambda play: _player(game, description, play))
-    names = [game.quote(locate(play)) for play in plays]
+    description = draw_description(game, rng, actor=0, period=0.12)
+    plays = plays_of(description, game, at_least=3 if rng.random() < 0.85 else 2)
+    by_team = rng.random() < 0.3
+    owners = [_team(game, play) if by_team else _player(game, description, play) for play in plays]
+    names = [game.quote(owner) for owner in owners]
     tally = Counter(names).most_common()
-    require(len(tally) > 1 and tally[0][1] > tally[1][1])
-    name, times = tally[0]
-    amounts = ["(the most|the most|more) $nouns" if len(tally) == 2 else "the most $nouns"]
+    times, runner_up = tally[0][1], tally[1][1] if len(tally) > 1 else 0
+    require(times > runner_up and (runner_up or rng.random() < 0.3))
+    # The executor tells owners apart by their last word.
+    require(len({name.lower().split()[-1] for name in names}) == len(tally))
+    subject = "(Which|Which|What) team" if by_team else _WHO
+    slots = _player_slots(game, rng, description)
+    if len(tally) == 2 and rng.random() < 0.12:
+        question = say(rng, f"{subject} $past (fewer|the fewest|the least|less) $nouns $when?", **slots)
+        return Draft(question, "span", answers=[owners[names.index(tally[1][0])]])
+    most = "(more|the most)" if by_team else "(the most|the most|more)" if len(tally) == 2 else "the most"
+    templates = [f"{subject} $past {most} $nouns ($when|$when|$scope)?"] * 2
     if times <= 5:
-        amounts.append(f"({('two', 'three', 'four', 'five')[times - 2]}|{times}) $nouns")
-    if tally[1][1] == 1:
-        amounts.append("(more than one $noun|multiple $nouns)")
-    if len(tally) == 2 and rng.random() < 0.25:
-        name, amounts = tally[1][0], ["(fewer|the fewest|the least|less) $nouns"]
-    subject = "Which team" if by_team else _WHO
-    templates = [f"{subject} $past {amount} $when?" for amount in amounts]
-    question = say(rng, *templates, **_player_slots(game, rng, description))
-    return Draft(question, "span", answers=[locate(plays[names.index(name)])])
+        number = f"({('two', 'three', 'four', 'five')[times - 2]}|{times})"
+        templates.append(f"{subject} $past (|||a total of|exactly) {number} $nouns $when?")
+    if runner_up == 1:
+        templates.append(f"{subject} $past (more than one $noun|multiple $nouns|at least two $nouns) $when?")
+    templates += [
+        f"{subject} $past the (highest|greatest|largest) number of $nouns $when?",
+        f"{subject} (led the game in|finished with the most|ended up with the most) $nouns?"
+        if description.period is None and description.category not in (THROW, CATCH)
+        else f"$scope, {subject.replace('Wh', 'wh')} $past {most} $nouns?",
+    ]
+    question = say(rng, *templates, **slots).lstrip(", ")
+    return Draft(question, "commonest_owner", [as_set(plays)], owners)
+
+
+def who_opened_or_closed_half(game: Game, rng: Random) -> Draft:
+    description = Description(SCORE, period=rng.choice(HALVES))
+    pick = pick_from(plays_of(description, game), rng.choice(("first", "last")))
+    by_team = rng.random() < 0.4
+    subject = "(Which|Which|What) team" if by_team else _WHO
+    question = say(
+        rng,
+        f"{subject} (scored|scored|got|put up|had) the $rank points (of|in) the $period?",
+        f"{subject} scored $order $when?",
+        f"{subject} (had|made|got) the $rank score of the $period?",
+        f"{subject} was the $order to (score|put points on the board) $when?",
+        f"{subject} $bounded the scoring (in|of) the $period?",
+        rank=pick.word(rng),
+        order=pick.name,
+        bounded=say(rng, "(opened|started)" if pick.name == "first" else "(closed|ended|finished)"),
+        **phrases(description, game, rng),
+    )
+    owner = _team(game, pick.play) if by_team else _player(game, description, pick.play)
+    return Draft(question, "owner", [pick], [owner])
 
 
 def which_quarter(game: Game, rng: Random) -> Draft:

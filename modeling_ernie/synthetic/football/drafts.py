@@ -120,11 +120,11 @@ def draw_pick(game: Game, rng: Random, weights: dict[str, float], actor: float) 
 
 _RELATIONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le, "=": operator.eq}
 _LIMIT_WORDS = {
-    ">": "(longer than|over|more than|greater than|of more than|of over|farther than|beyond) $distance",
+    ">": "(longer than|over|more than|greater than|of more than|of over|farther than|above|beyond) $distance",
     ">=": (
         "(of at least $limit yards|of $limit yards or (more|longer)|of $limit or more yards|of $limit+ yards)"
     ),
-    "<": "(shorter than|under|less than|of less than|of under|of fewer than|below) $distance",
+    "<": "(shorter than|under|less than|of less than|below|of fewer than|of under|smaller than) $distance",
     "<=": "(of $limit yards or (less|shorter|fewer)|of at most $limit yards|no longer than $limit yards)",
     "=": "(of|of exactly|from|from exactly) $distance",
 }
@@ -133,7 +133,7 @@ _LIMIT_WORDS = {
 def draw_threshold(plays: Sequence[Play], rng: Random) -> tuple[str, list[Play]]:
     """Words that follow the noun ("longer than [> 30] yards"), and the plays that pass."""
     yards = yardages(plays)
-    relation = rng.choices(list(_RELATIONS), (10, 3, 7, 2, 2))[0]
+    relation = rng.choices(list(_RELATIONS), (9, 3, 8.5, 2.5, 2))[0]
     limit = rng.choice(yards)
     if relation != "=" and rng.random() < 0.85:
         step = rng.choice((5, 10, 10))

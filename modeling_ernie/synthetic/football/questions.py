@@ -8,7 +8,7 @@ from ...data.records import Question
 from ...programs import Text
 from ..notation import parse_question
 from ..wording import CannotAsk
-from . import ask_counts, ask_names, ask_scores, ask_yards
+from . import ask_counts, ask_names, ask_points, ask_scores, ask_yards
 from .drafts import Draft
 from .game import Game
 
@@ -35,10 +35,13 @@ _SHARES: dict[Callable[[Game, Random], Draft], float] = {
     ask_names.who_made_yardage: 2,
     ask_names.which_players: 2.5,
     ask_names.players_past_threshold: 2,
-    ask_names.who_made_most: 2,
+    ask_names.who_made_most: 5.5,
+    ask_names.who_opened_or_closed_half: 1.5,
     ask_names.which_quarter: 0.8,
     ask_names.player_side: 1,
     ask_names.who_came_first: 1,
+    ask_points.points_in_period: 6.5,
+    ask_points.kicker_points: 0.8,
     ask_scores.final_score: 8,
     ask_scores.halftime_score: 4,
     ask_scores.second_half_points: 0.7,
