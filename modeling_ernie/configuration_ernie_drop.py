@@ -38,7 +38,7 @@ class ErnieDropConfig(PreTrainedConfig):
         operations: list[str] | None = None,
         design: str = "ernie",
         number_values: bool = False,
-        head_size: int = 96,
+        head_size: int = 128,
         calibration: list[float] | None = None,
         special_token_ids: list[int] | None = None,
         format_version: int = FORMAT_VERSION,

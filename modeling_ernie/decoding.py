@@ -14,7 +14,7 @@ import torch
 
 from .executor import Result, execute
 from .heads import owner_log_probs
-from .operations import OPERATIONS, SET_KINDS, Operation
+from .operations import OPERATIONS, SAME_UNIT, SET_KINDS, Operation
 from .programs import (
     PICK_NAMES,
     PICKS,
@@ -31,6 +31,8 @@ from .tokens import Column, TokenizedText
 Choice = TypeVar("Choice")
 Weighted = list[tuple[float, Choice]]
 _LONGEST_SPAN = 30
+_IMPLAUSIBLE = 0.1
+_PERCENT = re.compile(r"\s*(?:%|per\s?cent)", re.IGNORECASE)
 _NAME = re.compile(r"(?:\s{1,2}[A-Z](?:[a-z]|['’][A-Z])\w*(?:-\w+)*)+")
 
 
@@ -121,9 +123,20 @@ class Decoder:
                 result = execute(program, self.passage.text, self.question.text)
             except ImpossibleProgram:
                 continue
+            probability *= self.plausibility(program, result)
             best = max(best, probability)
             pooled.setdefault(_key(result), Candidate(0.0, program, result)).probability += probability
         return sorted(pooled.values(), key=lambda candidate: -candidate.probability)
+
+    def plausibility(self, program: Program, result: Result) -> float:
+        """Slots point independently, so they can land on one item, or on a percentage and a count."""
+        if len(set(result.anchors)) < len(result.anchors):
+            return _IMPLAUSIBLE
+        if program.operation in SAME_UNIT:
+            texts = {"context": self.passage.text.string, "question": self.question.text.string}
+            if len({bool(_PERCENT.match(texts[item.source], item.end)) for item in result.anchors}) > 1:
+                return _IMPLAUSIBLE
+        return 1.0
 
     def likeliest(self, probabilities: np.ndarray) -> Weighted[int]:
         order = np.argsort(-probabilities, kind="stable")[: self.beam.width].tolist()

@@ -7,7 +7,7 @@ from typing import Any
 
 from .calendar_math import spell_date
 from .date_reader import Date
-from .operations import OPERATIONS, SMALLER_WINS, UNSIGNED
+from .operations import COMPLEMENTS, OPERATIONS, SMALLER_WINS, UNSIGNED
 from .programs import PICKS, RELATIONS, SCALES, ImpossibleProgram, Mention, Operand, Program, Text, date_order
 
 # Over twice the longest number that is read, so that sums and products are exact.
@@ -81,6 +81,8 @@ class _Execution:
     def arithmetic(self, values: list[Any], shown: list[str]) -> Result:
         operation = self.operation
         exact, working = Decimal(operation.compute(*values)), operation.working
+        if operation.name in COMPLEMENTS and not 0 <= exact <= 100:
+            raise ImpossibleProgram("a complement takes percentages")
         if exact < 0 and operation.name in UNSIGNED:
             exact, working = -exact, " - ".join(reversed(working.split(" - ")))
         if len(shown) > 1:

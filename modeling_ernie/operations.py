@@ -98,5 +98,9 @@ OPERATIONS = {
 # A sign for every number is the poster's head; Ernie's own heads point at operands instead.
 DEFAULT_OPERATIONS = tuple(name for name in OPERATIONS if name != "signed_sum")
 SMALLER_WINS = frozenset({"smaller", "earlier", "told_first", "fewer_items"})
+# These take percentages of one whole, so a result outside 0 to 100 shows a wrong operand.
+COMPLEMENTS = frozenset({"complement", "complement_two", "complement_total"})
+# These make sense only between like quantities: all percentages, or none.
+SAME_UNIT = frozenset({"difference", "change", "sum", "sum_three", "sum_minus", "minus_sum", "larger", "smaller"})
 # "How many more" has no sign: these put the larger side first.
 UNSIGNED = frozenset({"difference", "sum_minus", "minus_sum", "count_difference"})

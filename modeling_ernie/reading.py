@@ -22,6 +22,7 @@ from .configuration_ernie_drop import ErnieDropConfig
 _TOKENS_PER_PASS = 2048
 # Questions share one attention call, whose cost grows with the square of this.
 _TOKENS_PER_ATTENTION = 128
+_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
 # Attention takes the layer's number and its queries, keys and values, each [1, heads, tokens, size].
 Attention = Callable[[int, Tensor, Tensor, Tensor], Tensor]
 
@@ -169,9 +170,8 @@ class Reader:
             token_type_ids=(position_ids > 0) * token_type,
         )[0]
         states = getattr(self.encoder, "embeddings_project", nn.Identity())(states)
-        if self.encoder.training:
-            # The CPU's matrix kernels are compiled per shape; round lengths keep the shapes few.
-            states = functional.pad(states, (0, 0, 0, -len(states) % 32))
+        # The CPU's matrix kernels are compiled and kept per shape; round lengths keep the shapes few.
+        states = functional.pad(states, (0, 0, 0, -len(states) % (32 if len(states) > 128 else 4)))
         for number, layer in enumerate(self.encoder.encoder.layer):
             states = _run_layer(layer, states, len(positions), partial(attention, number))
         return list(states[: len(positions)].split(lengths))
@@ -180,12 +180,25 @@ class Reader:
 def _run_layer(layer: Any, states: Tensor, length: int, attention: Callable[..., Tensor]) -> Tensor:
     block = layer.attention.self
     projected = (
-        linear(states)[:length].view(1, length, block.num_attention_heads, -1).transpose(1, 2)
+        _project(linear, states)[:length].view(1, length, block.num_attention_heads, -1).transpose(1, 2)
         for linear in (block.query, block.key, block.value)
     )
     attended = functional.pad(attention(*projected), (0, 0, 0, len(states) - length))
-    states = layer.attention.output(attended, states)
-    return layer.output(layer.intermediate(states), states)
+    states = _add_and_normalise(layer.attention.output, attended, states)
+    expanded = layer.intermediate.intermediate_act_fn(_project(layer.intermediate.dense, states))
+    return _add_and_normalise(layer.output, expanded, states)
+
+
+def _add_and_normalise(block: Any, update: Tensor, states: Tensor) -> Tensor:
+    return block.LayerNorm(block.dropout(_project(block.dense, update)) + states)
+
+
+def _project(linear: nn.Module, states: Tensor) -> Tensor:
+    """In float32 inference on x86, oneDNN's kernel is up to twice as fast as the default one."""
+    is_plain = type(linear) is nn.Linear and states.is_cpu and states.dtype == torch.float32
+    if _HAS_ONEDNN and is_plain and not torch.is_grad_enabled() and not torch.is_autocast_enabled("cpu"):
+        return torch.ops.mkldnn._linear_pointwise(states, linear.weight, linear.bias, "none", [], "")
+    return linear(states)
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None) -> Tensor:

@@ -47,7 +47,7 @@ def main() -> None:
         sources.other = [passage for read, path in files if path for passage in read(path)]
     size, generated = arguments.size, arguments.size * ("generators" in arguments.only)
     amounts = Amounts(
-        9 * size, 7 * size, 2 * size, 4500 * generated, 1500 * generated, "variation" in arguments.only
+        9 * size, 5 * size, 2 * size, 3300 * generated, 1400 * generated, "variation" in arguments.only
     )
 
     passages = mix(sources, amounts, arguments.seed)

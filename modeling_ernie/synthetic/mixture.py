@@ -15,7 +15,7 @@ from .passages import generate_passage
 from .questions import ask_about
 from .variation import Renamer, flip_comparison, interleave, resample_numbers, swap_options, unanswerable
 
-QUESTIONS_PER_PASSAGE = 14
+QUESTIONS_PER_PASSAGE = 16
 _INTERLEAVED_SHARE = 0.08
 _MISMATCHED_CHANCE = 0.55
 
