@@ -22,11 +22,12 @@ from .tokens import DATE_PARTS, MAGNITUDES, Column
 class ErnieDropForQuestionAnswering(PreTrainedModel):
     """Scores programs for questions on passages. `ErnieDropProcessor` makes the inputs."""
 
+    config: ErnieDropConfig
     config_class = ErnieDropConfig
     base_model_prefix = "ernie_drop"
     main_input_name = "passage_tokens"
     _supports_sdpa = True
-    _auto_class = "AutoModelForQuestionAnswering"
+    _auto_class: Any = "AutoModelForQuestionAnswering"
 
     def __init__(self, config: ErnieDropConfig) -> None:
         super().__init__(config)
@@ -67,16 +68,18 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         return model.float()
 
     @classmethod
-    def from_pretrained(cls, name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         """Loads safetensors only, and in float32 unless asked otherwise, however the weights are stored."""
         if kwargs.get("dtype") in (None, "auto") and kwargs.get("torch_dtype") in (None, "auto"):
             kwargs["dtype"] = torch.float32
+        name_or_path = pretrained_model_name_or_path
         wants_report = kwargs.pop("output_loading_info", False)
         kwargs |= {"use_safetensors": True, "output_loading_info": True}
         try:
-            model, report = super().from_pretrained(name_or_path, *args, **kwargs)
+            loaded: Any = super().from_pretrained(name_or_path, *args, **kwargs)
         except SafetensorError as error:
             raise ValueError(f"The weights in {name_or_path} are truncated or damaged: {error}") from error
+        model, report = loaded
         if report["missing_keys"]:
             raise ValueError(
                 f"The weights in {name_or_path} are incomplete: no {min(report['missing_keys'])}."

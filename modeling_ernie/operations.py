@@ -101,6 +101,8 @@ SMALLER_WINS = frozenset({"smaller", "earlier", "told_first", "fewer_items"})
 # These take percentages of one whole, so a result outside 0 to 100 shows a wrong operand.
 COMPLEMENTS = frozenset({"complement", "complement_two", "complement_total"})
 # These make sense only between like quantities: all percentages, or none.
-SAME_UNIT = frozenset({"difference", "change", "sum", "sum_three", "sum_minus", "minus_sum", "larger", "smaller"})
+SAME_UNIT = frozenset(
+    {"difference", "change", "sum", "sum_three", "sum_minus", "minus_sum", "larger", "smaller"}
+)
 # "How many more" has no sign: these put the larger side first.
 UNSIGNED = frozenset({"difference", "sum_minus", "minus_sum", "count_difference"})

@@ -28,10 +28,10 @@ class DropQAPipeline(Pipeline):
     `cache_megabytes`, at construction, bounds the memory kept for recently read passages.
     """
 
-    _load_tokenizer = True
-    _load_processor = False
-    _load_image_processor = False
-    _load_feature_extractor = False
+    _load_tokenizer: Any = True
+    _load_processor: Any = False
+    _load_image_processor: Any = False
+    _load_feature_extractor: Any = False
 
     def __init__(self, *args: Any, cache_megabytes: float = 200, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

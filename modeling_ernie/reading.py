@@ -22,7 +22,9 @@ from .configuration_ernie_drop import ErnieDropConfig
 _TOKENS_PER_PASS = 2048
 # Questions share one attention call, whose cost grows with the square of this.
 _TOKENS_PER_ATTENTION = 128
-_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith(
+    "AVX"
+)
 # Attention takes the layer's number and its queries, keys and values, each [1, heads, tokens, size].
 Attention = Callable[[int, Tensor, Tensor, Tensor], Tensor]
 

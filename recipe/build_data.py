@@ -1,4 +1,4 @@
-"""Build the bundled model's training set from the data files that you name and the labels beside this script."""
+"""Build the bundled model's training set from the files that you name and the labels here."""
 
 import argparse
 from collections import Counter

@@ -43,7 +43,7 @@ def _check(program: Program) -> None:
 
 
 def write_passages(passages: Iterable[Passage], path: Path) -> None:
-    """DROP's JSON, with each question's first answer and its program. Passages are numbered, as ids repeat."""
+    """DROP's JSON, with each question's first answer and program. Passages are numbered: ids repeat."""
     records = {
         f"{number}:{passage.id}": {
             "passage": passage.context,

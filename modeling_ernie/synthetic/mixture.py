@@ -73,7 +73,7 @@ def _labelled(sources: Sources, amounts: Amounts, rng: random.Random) -> Iterato
     askers |= {game.context: partial(ask_about_game, game, rng) for game in sources.games}
     for passage in sources.drop:
         ask = askers.pop(passage.context, None)
-        # Passages with many real questions come round more often, but not in proportion: they repeat themselves.
+        # More real questions bring a passage round more often, but not in proportion: they repeat.
         for _ in _times(amounts.drop * max(1 if ask else 0.6, (len(passage.questions) / 9) ** 0.6), rng):
             real = rng.sample(
                 passage.questions, min(len(passage.questions), 9 if ask else QUESTIONS_PER_PASSAGE)

@@ -18,7 +18,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _OPPOSITE_WORDS = (
     "first/last first/second earlier/later earliest/latest more/fewer more/less most/fewest larger/smaller "
-    "bigger/smaller largest/smallest higher/lower highest/lowest longer/shorter longest/shortest older/younger"
+    "bigger/smaller largest/smallest higher/lower highest/lowest longer/shorter longest/shortest "
+    "older/younger"
 )
 _OPPOSITE_OPERATIONS = "larger/smaller earlier/later told_first/told_last more_items/fewer_items"
 
@@ -107,7 +108,7 @@ def _keeps_owner(
 
 
 def flip_comparison(question: Question, context: Text, rng: random.Random) -> Question:
-    """Turns "more" into "fewer", or "first" into "last", where exactly one such word lies outside the options."""
+    """Turns "more" into "fewer", or "first" into "last", where one such word is outside the options."""
     program = question.program
     if not program or OPERATIONS[program.operation].returns != "option":
         return question

@@ -32,7 +32,7 @@ class ArithmeticSearch:
         self.operations = [op for op in operations if op.returns in ("amount", "number", "quotient")]
 
     def search(self, gold: Decimal, question: TokenizedText) -> Iterator[Match]:
-        """Yields (operation, scale, positions). An operation that fits by too many coincidences is skipped."""
+        """Yields (operation, scale, positions). Skips an operation that fits by many coincidences."""
         numbers, dates = (self._offered(kind, question) for kind in ("numbers", "dates"))
         mentioned = self.passage.text.scales | question.text.scales
         for operation in self.operations:

@@ -93,7 +93,8 @@ def _fingerprint(
 
 def make_batch(features: datasets.Dataset, units: Sequence[Unit]) -> dict[str, torch.Tensor]:
     """The model's inputs and labels."""
-    passages, questions, passage_index, labels = [], [], [], []
+    questions: list[np.ndarray] = []
+    passages, passage_index, labels = [], [], []
     for number, (index, chosen) in enumerate(units):
         row = features[index]
         passages.append(np.reshape(row["passage"], (-1, len(Column))))

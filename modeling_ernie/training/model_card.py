@@ -54,7 +54,8 @@ def render_model_card(name: str, config: ErnieDropConfig, results: Mapping[str, 
     )
     if train := results.get("train"):
         card += (
-            f"\n## Training\n\nFrom `{train['started_from']}`, on `{train['data']}` ({train['questions']:,} questions, "
+            f"\n## Training\n\nFrom `{train['started_from']}`, on `{train['data']}` "
+            f"({train['questions']:,} questions, "
             f"{train['without_derivation']:,} of them without a derivation), for {train['steps']:,} steps.\n"
         )
     if scores := results.get("validation"):
