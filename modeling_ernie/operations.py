@@ -1,7 +1,7 @@
 """The table of operations.
 
-To add one, add a line to `OPERATIONS`. The heads, the derivation search, the decoder and the
-executor all work from its operand kinds.
+To add one, add a line to `OPERATIONS` and train from an encoder. The heads, the decoder and the
+executor work from its operand kinds, and so does the derivation search for numbers and dates.
 """
 
 from collections.abc import Callable

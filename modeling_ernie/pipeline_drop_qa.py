@@ -23,7 +23,7 @@ class DropQAPipeline(Pipeline):
     Options, at construction or per call:
         top_k: Above 1, each result is a list of up to that many distinct answers, best first.
         min_score: An answer that scores lower is withheld; with none left, the type is `none`.
-        batch_size: Questions per forward pass. It does not change the answers.
+        batch_size: The most questions in a forward pass. It does not change the answers.
 
     `cache_megabytes`, at construction, bounds the memory kept for recently read passages.
     """

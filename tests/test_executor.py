@@ -43,6 +43,7 @@ COMPUTED = [
     ("complement_total", ["40; 12; 25"], "23", "100 - sum(40, 12, 25) = 23"),
     ("signed_sum", ["40; 8", "12"], "36", "sum(40, 8) - sum(12) = 36"),
     ("count_difference", ["Ana", "Ben; Cleo; Dan"], "2", "count(Ben, Cleo, Dan) - count(Ana) = 2"),
+    ("football_points", ["40; 12", "25"], "17", "7 * count(40, 12) + 3 * count(25) = 17"),
     ("years_between", [OPENED, CLOSED], "10", f"years between {OPENED} and {CLOSED} = 10"),
     ("full_years_between", [OPENED, CLOSED], "9", f"full years between {OPENED} and {CLOSED} = 9"),
     ("months_between", [OPENED, CLOSED], "118", f"months between {OPENED} and {CLOSED} = 118"),
@@ -79,7 +80,7 @@ OPTIONS = (at(CHOICE, "this", "question"), at(CHOICE, "that", "question"))
 
 
 def test_every_operation_and_pick_has_an_example():
-    tested_singly = {"none", "tally", "span", "spans", "question_span", "owner", "owners"}
+    tested_singly = {"none", "tally", "span", "spans", "question_span", "owner", "owners", "commonest_owner"}
     assert {case[0] for case in COMPUTED + COMPARED} | tested_singly == set(OPERATIONS)
     assert {*PICKED, "earliest", "latest"} == set(PICKS)
 
@@ -161,6 +162,19 @@ def test_owners():
         "Ana",
         "Cleo",
     )
+
+
+def test_the_commonest_owner_is_matched_by_surname():
+    text = "Ana Lee kicked from 30, Bo Roy from 41 and Roy again from 22."
+    owners = (at(text, "Ana Lee"), at(text, "Bo Roy"), at(text, "Roy#2"))
+    result = run(text, "commonest_owner", "30; 41; 22", spans=owners)
+    assert result.spans == ("Bo Roy",)
+    assert result.explanation.endswith('"Bo Roy" has the most, 2')
+
+
+def test_a_complement_refuses_what_is_no_percentage():
+    with pytest.raises(ImpossibleProgram, match="percentages"):
+        run("There were 4,100 voters.", "complement", "4,100")
 
 
 def test_scale_words():

@@ -15,7 +15,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Question:
-    """The first answer is the one trained on. Only generated questions know their program."""
+    """The first answer is the one trained on. Generated and model-labelled questions know their program."""
 
     id: str
     text: str

@@ -110,7 +110,7 @@ def _keeps_owner(
 def flip_comparison(question: Question, context: Text, rng: random.Random) -> Question:
     """Turns "more" into "fewer", or "first" into "last", where one such word is outside the options."""
     program = question.program
-    if not program or OPERATIONS[program.operation].returns != "option":
+    if not program or not _opposites(_OPPOSITE_OPERATIONS, program.operation):
         return question
     words = [
         word

@@ -1,7 +1,8 @@
 """Finds the operands on which an operation gives a gold number.
 
-Operations are tried by calling them, so a new one needs no search code. To keep the cost bounded,
-a passage with many values offers only those nearest to the question's words.
+Operations are tried by calling them, on NumPy arrays first, so a new one on numbers or dates needs no
+search code. To keep the cost bounded, a passage with many values offers only those nearest to the
+question's words.
 """
 
 import functools
