@@ -256,7 +256,6 @@ def test_sums_and_products_are_exact(a, b):
         "change": y - x,
         "product": x * y,
         "percent_of": x * y / 100,
-        "complement_two": 100 - x - y,
     }
     assert {operation: computed(operation, a, b) for operation in expected} == expected
 

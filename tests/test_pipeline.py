@@ -19,6 +19,7 @@ STORY = (
     "Ana Lee's farm opened on 20 May 1990 with 1,250 people. Ben O'Neil, the \"first\" to come, left on "
     "3 June 1991 and paid $2.5 million. Ana Lee kept 14 percent, and Ben O'Neil twenty five seats."
 )
+QUOTING = ("span", "spans", "owner", "owners", "commonest_owner")
 EXAMPLES = [
     {"question": "How many more seats did Labor win than Reform?", "context": SEATS},
     {"question": "Who came first, Ana or Ben?", "context": STORY},
@@ -71,7 +72,7 @@ def assert_well_formed(result, question, context):
     assert result["explanation"]
     for item in result["evidence"]:
         assert texts[item["source"]][item["start"] : item["end"]] == item["text"] != ""
-    if result["type"] == "span" and result["operation"] in ("span", "spans", "owner", "owners"):
+    if result["type"] == "span" and result["operation"] in QUOTING:
         assert context[result["start"] : result["end"]].split() == result["answer"].split()
     else:
         assert result["start"] is result["end"] is None
