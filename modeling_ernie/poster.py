@@ -11,8 +11,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .decoding import Decoder, Weighted, softmax
+from .beam import Weighted, softmax
+from .decoding import Decoder
 from .heads import TALLIES, mask_edges
+from .operand_decoding import mention_at
 from .operations import Operation
 from .programs import Operand, Program
 from .tokens import Column
@@ -89,7 +91,7 @@ class PosterDecoder(Decoder):
         operands = tuple(
             Operand(
                 tuple(
-                    self.mention(self.passage, tokens[index], "number")
+                    mention_at(self.passage, tokens[index], "number")
                     for index in np.flatnonzero(signs.argmax(1) == sign)
                 )
             )
