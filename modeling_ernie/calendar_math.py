@@ -15,10 +15,10 @@ _LEAP_YEAR = 2000
 _WRAP_MONTHS = 4
 
 
-def spell_date(date: Date, with_year: bool = True) -> str:
+def spell_date(date: Date) -> str:
     """DROP's spelling: day, month, year."""
     parts = [str(date.day or ""), MONTHS[date.month - 1] if date.month else ""]
-    if with_year and date.year is not None:
+    if date.year is not None:
         parts.append(str(date.year) if date.year > 0 else f"{-date.year} BC")
     return " ".join(part for part in parts if part)
 

@@ -98,8 +98,10 @@ class Decoder:
         return sorted(pooled.values(), key=lambda candidate: -candidate.probability)
 
     def plausibility(self, program: Program, result: Result) -> float:
-        """Slots point independently, so they can land on one item, or on a percentage and a count."""
+        """Slots point independently, so they can land on one item or date, or on a percentage and a count."""
         if len(set(result.anchors)) < len(result.anchors):
+            return _IMPLAUSIBLE
+        if result.spans == ("0",) and "date" in OPERATIONS[program.operation].operands:
             return _IMPLAUSIBLE
         if program.operation in SAME_UNIT:
             texts = {"context": self.passage.text.string, "question": self.question.text.string}
@@ -125,6 +127,9 @@ class Decoder:
     @cached_property
     def scales(self) -> Weighted[str]:
         mentioned = self.passage.text.scales | self.question.text.scales
+        # A question that names a unit rules out the passage's others.
+        if asked := {scale for scale in self.question.text.scales if scale.startswith("/")}:
+            mentioned = frozenset({"", *asked})
         indices = [index for index, scale in enumerate(SCALES) if scale in mentioned]
         names = list(SCALES)
         return [

@@ -78,7 +78,7 @@ OPERATIONS = {
         Operation("weeks_between", _DATES, "number", "full weeks between {0} and {1}", lambda a, b: days_between(a, b) // 7),
         Operation("days_between", _DATES, "number", "days between {0} and {1}", days_between),
         Operation("days_inclusive", _DATES, "number", "days from {0} through {1}", lambda a, b: days_between(a, b) + 1),
-        Operation("date", ("date",), "date", "{0}", lambda date: spell_date(date, date.year_written)),
+        Operation("date", ("date",), "date", "{0}", spell_date),
         Operation("year", ("date",), "date", "year of {0}", _year),
         Operation("larger", _TWO, "option", "{0} > {1}"),
         Operation("smaller", _TWO, "option", "{0} < {1}"),

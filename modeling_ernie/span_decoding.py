@@ -12,6 +12,8 @@ from .programs import Mention
 from .tokens import Column, TokenizedText
 
 _LONGEST_SPAN = 30
+# A start and an end are chosen independently, so they can belong to two different answers.
+_PER_SENTENCE_BREAK = 0.01
 
 
 class SpanDecoder:
@@ -29,8 +31,12 @@ class SpanDecoder:
 
     def spans(self, text: TokenizedText, logits: np.ndarray) -> Weighted[Mention]:
         starts, ends = (self.beam.likeliest(edge) for edge in softmax(logits[:, : len(text)]))
+        sentence = text.table[:, Column.SENTENCE]
         pairs = [
-            (opens * closes, text.span(first, last))
+            (
+                opens * closes * _PER_SENTENCE_BREAK ** int(sentence[last] - sentence[first]),
+                text.span(first, last),
+            )
             for (opens, first), (closes, last) in itertools.product(starts, ends)
             if 0 <= last - first < _LONGEST_SPAN
         ]

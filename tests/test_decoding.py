@@ -10,7 +10,7 @@ from modeling_ernie import ErnieDropProcessor
 from modeling_ernie.answering import calibrated
 from modeling_ernie.decoding import Decoder
 from modeling_ernie.operations import DEFAULT_OPERATIONS
-from modeling_ernie.programs import PICK_NAMES, RELATIONS
+from modeling_ernie.programs import PICK_NAMES, RELATIONS, SCALES
 
 SURE = 20.0
 GOALS = "Ana kicked 45 yards, Ben 30 yards, Cleo 0 yards and Dan 15 yards."
@@ -75,6 +75,18 @@ def test_the_best_answer_does_not_depend_on_how_many_are_asked_for(script):
     scores.scores["pick_logits"][:] = 0
     scores.scores["member_logits"][:] = 0
     assert scores.decode(1)[0] == scores.decode(8)[0]
+
+
+def test_a_percentage_is_seldom_subtracted_from_a_count(script):
+    scores = script("Of 900 voters, 60% chose Ana and 25% chose Ben.", difference=1)
+    scores.mark("pointer", 0, "60").mark("pointer", 1, "900", "25")
+    assert [candidate.result.spans for candidate in scores.decode(2)] == [("35",), ("840",)]
+
+
+def test_the_unit_that_the_question_names_rules_out_the_others(script):
+    scores = script("Sales were 1.1 billion and costs 650 million.", "How many million more?", difference=1)
+    scores.scores["scale_logits"][:] = [2 * (scale == "/billion") + (scale == "/million") for scale in SCALES]
+    assert scores.mark("pointer", 0, "1.1").mark("pointer", 1, "650").best().spans == ("450",)
 
 
 def test_an_operand_may_come_from_the_question(script):

@@ -87,7 +87,8 @@ def _agrees(expected: str, computed: str) -> bool:
     try:
         return abs(Decimal(expected.replace(",", "")) - Decimal(computed)) <= Decimal("0.011")
     except InvalidOperation:
-        return expected.lower() == computed.lower()
+        # A date may be expected without the year that the text leaves unwritten.
+        return re.fullmatch(rf"{re.escape(expected)}( \d{{3,4}})?", computed, re.IGNORECASE) is not None
 
 
 def parse_question(line: str, context: Text) -> Question:
