@@ -81,8 +81,8 @@ def test_dates_are_spelled_day_month_year():
     assert list(map(spell_date, dates)) == ["2 May 1990", "May 1990", "2 May", "15 March 44 BC"]
 
 
-def test_a_missing_year_is_taken_from_the_text_but_not_quoted():
+def test_a_missing_year_is_taken_from_the_text():
     text = "The siege began on 20 December 1803. The town fell on 5 March."
     assert run(text, "days_between", "20 December 1803", "5 March").spans == ("76",)
-    assert run(text, "date", "5 March").spans == ("5 March",)
+    assert run(text, "date", "5 March").spans == ("5 March 1804",)
     assert run(text, "year", "5 March").spans == ("1804",)

@@ -177,12 +177,6 @@ def test_a_complement_refuses_what_is_no_percentage():
         run("There were 4,100 voters.", "complement", "4,100")
 
 
-def test_a_date_answer_takes_its_year_from_the_text():
-    assert run("It began on 3 March 2026 and ended on 9 March.", "date", "9 March#1").spans == (
-        "9 March 2026",
-    )
-
-
 def test_scale_words():
     text = "Sales were 1.1 billion, costs 650 million and fees, in thousands, 42."
     assert run(text, "difference", "1.1 billion", "650 million").spans == ("450000000",)
