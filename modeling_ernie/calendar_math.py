@@ -1,6 +1,7 @@
 """Elapsed time on the Gregorian calendar, for dates that may lack parts."""
 
 import calendar
+from dataclasses import replace
 
 from .date_reader import Date
 from .programs import ImpossibleProgram, date_order
@@ -13,6 +14,8 @@ _COMMON_YEAR = 2001
 _LEAP_YEAR = 2000
 # With no year in the text, a step back this long ("October to May") crosses New Year.
 _WRAP_MONTHS = 4
+# "5 January", asked of 20 December 2020, is in 2021.
+_ADJACENT_YEAR_MONTHS = 8
 
 
 def spell_date(date: Date) -> str:
@@ -23,20 +26,29 @@ def spell_date(date: Date) -> str:
     return " ".join(part for part in parts if part)
 
 
-def _years(earlier: Date, later: Date) -> tuple[int, int]:
-    """Years on a line with a zero, which the calendar lacks. A text with no year spans one."""
-    if earlier.year is None or later.year is None:
-        leap_day = any((date.month, date.day) == (2, 29) for date in (earlier, later))
-        year = earlier.year or later.year or (_LEAP_YEAR if leap_day else _COMMON_YEAR)
-        told_first, told_next = sorted((earlier, later), key=lambda date: date.start)
-        if (
-            earlier.year == later.year
-            and not leap_day
-            and (told_first.month or 0) - (told_next.month or 12) >= _WRAP_MONTHS
-        ):
-            return year + (earlier is told_next), year + (later is told_next)
-        return year, year
-    return earlier.year + (earlier.year < 0), later.year + (later.year < 0)
+def _years(first: Date, second: Date) -> tuple[int, int]:
+    """Years on a line with a zero, which the calendar lacks. A date with no year lies near the other."""
+    one, other = (None if date.year is None else date.year + (date.year < 0) for date in (first, second))
+    if one is not None and other is not None:
+        return one, other
+    ahead = second.month - first.month if first.month and second.month else 0
+    step = (ahead <= -_ADJACENT_YEAR_MONTHS) - (ahead >= _ADJACENT_YEAR_MONTHS)
+    if one is not None:
+        return one, one + step
+    if other is not None:
+        return other - step, other
+    if any((date.month, date.day) == (2, 29) for date in (first, second)):
+        return _LEAP_YEAR, _LEAP_YEAR
+    if first.start < second.start:
+        return _COMMON_YEAR, _COMMON_YEAR + (ahead <= -_WRAP_MONTHS)
+    return _COMMON_YEAR + (ahead >= _WRAP_MONTHS), _COMMON_YEAR
+
+
+def on_one_timeline(first: Date, second: Date) -> list[Date]:
+    """The two dates with years that order them, for when either has none."""
+    return [
+        replace(date, year=year) for date, year in zip((first, second), _years(first, second), strict=True)
+    ]
 
 
 def _day_number(year: int, date: Date) -> int:

@@ -121,7 +121,8 @@ def _numeric_dates(lower: str) -> Iterator[Mention]:
         if len(match[1]) == 4:
             if first >= 1000 and is_real_day(first, second, third):
                 yield Mention(*match.span(), match.start(), first, second, third)
-        elif third >= 1000:
+        elif third >= 1000 or (match[2] == "/" and len(match[4]) == 2):
+            third = _full_year(match[4])
             orders = {"day first": (second, first), "month first": (first, second)}
             year_last.append(
                 (match, {key: pair for key, pair in orders.items() if is_real_day(third, *pair)})
@@ -130,9 +131,14 @@ def _numeric_dates(lower: str) -> Iterator[Mention]:
     for match, orders in year_last:
         readings = {pair for order, pair in orders.items() if order in proven or not proven}
         if len(readings) == 1:
-            yield Mention(*match.span(), match.start(4), int(match[4]), *readings.pop())
+            yield Mention(*match.span(), match.start(4), _full_year(match[4]), *readings.pop())
         else:
-            yield Mention(*match.span(4), match.start(4), int(match[4]))
+            yield Mention(*match.span(4), match.start(4), _full_year(match[4]))
+
+
+def _full_year(written: str) -> int:
+    """Two digits mean 1969 to 2068, as in POSIX."""
+    return int(written) if len(written) > 2 else 1969 + (int(written) - 69) % 100
 
 
 def _named_dates(text: str, lower: str, taken: bytearray) -> Iterator[Mention]:

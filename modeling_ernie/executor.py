@@ -1,11 +1,12 @@
 """Computes a program's answer exactly, and writes down the working."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from typing import Any
 
-from .calendar_math import spell_date
+from .calendar_math import on_one_timeline, spell_date
 from .date_reader import Date
 from .operations import COMPLEMENTS, OPERATIONS, SMALLER_WINS, UNSIGNED
 from .programs import PICKS, RELATIONS, SCALES, ImpossibleProgram, Mention, Operand, Program, Text, date_order
@@ -85,6 +86,8 @@ class _Execution:
             raise ImpossibleProgram("a complement takes percentages")
         if exact < 0 and operation.name in UNSIGNED:
             exact, working = -exact, " - ".join(reversed(working.split(" - ")))
+        if operation.name in ("percent_change", "percent_decrease") and values[0] < 0:
+            working = working.removesuffix("{0}") + spell_number(-values[0])
         if len(shown) > 1:
             shown = [f"({text})" if text.startswith("-") else text for text in shown]
         working = working.format(*shown)
@@ -98,6 +101,8 @@ class _Execution:
         return self.result((answer,), "number", f"{working} {'=' if value == exact else '≈'} {answer}")
 
     def option(self, values: list[Any], shown: list[str]) -> Result:
+        if self.operation.operands[0] == "date":
+            values = on_one_timeline(*values)
         first, second = (self.operation.compute(value) for value in values)
         if first == second or len(self.program.spans) != 2:
             raise ImpossibleProgram("a comparison needs two options that differ")
@@ -118,10 +123,12 @@ class _Execution:
         owners = [span for _, span in pairs]
         if self.operation.name == "commonest_owner" and owners:
             # Later mentions of a person drop the first name.
-            surnames = [self.quote(span).lower().split()[-1] for span in owners]
-            commonest = max(surnames, key=surnames.count)
-            owners = [owners[surnames.index(commonest)]]
-            working += f'; "{self.quote(owners[0])}" has the most, {surnames.count(commonest)}'
+            names = [f" {self.quote(span).lower()}" for span in owners]
+            longest_first = sorted(dict.fromkeys(names), key=len, reverse=True)
+            full_names = [next(full for full in longest_first if full.endswith(name)) for name in names]
+            [(commonest, count)] = Counter(full_names).most_common(1)
+            owners = [owners[names.index(commonest)]]
+            working += f'; "{self.quote(owners[0])}" has the most, {count}'
         return self.span_result(owners, working)
 
     def operand(self, operand: Operand, kind: str) -> tuple[Any, str]:

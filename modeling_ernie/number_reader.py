@@ -130,7 +130,11 @@ def _read_digits(text: str, lower: str, match: re.Match[str]) -> list[tuple[int,
         written = written.replace(",", "")
         if written.isdecimal() and _has_leading_point(lower, start):
             written, start = "." + written, start - 1
-    elif _DOT_GROUPED.fullmatch(written) or _DECIMAL_COMMA.match(lower, start):
+    elif (
+        _DOT_GROUPED.fullmatch(written)
+        or _DECIMAL_COMMA.match(lower, start)
+        or _has_comma_cents(lower, match)
+    ):
         written = written.replace(".", "").replace(",", ".")
     else:  # A list without spaces, a version or a dotted date.
         return [
@@ -148,6 +152,11 @@ def _is_part_of_name(text: str, lower: str, start: int, end: int) -> bool:
     if not (letter.isascii() and letter.isalpha()) or match_before(_CODE_BEFORE, lower, start):
         return False
     return letter.isupper() or (end - start == 1 and not lower.startswith("-", end) and letter != "x")
+
+
+def _has_comma_cents(lower: str, match: re.Match[str]) -> bool:
+    """As in "€12,50", where the same digits without a currency would be a list."""
+    return re.fullmatch(r"\d+,\d\d", match[0]) is not None and _is_money(lower, match.start())
 
 
 def _has_leading_point(lower: str, start: int) -> bool:
@@ -174,7 +183,8 @@ def _is_plausible_grouping(lower: str, spaced: re.Match[str]) -> bool:
 def _read_suffixes(lower: str, start: int, end: int, value: Decimal) -> Reading:
     if suffix := _ORDINAL_SUFFIX.match(lower, end):
         return Reading(suffix.end(), value)
-    if exponent := _EXPONENT.match(lower, end):
+    # An exponent past the limit is part of a code, such as "4e71" in a ticket's id.
+    if (exponent := _EXPONENT.match(lower, end)) and abs(int(exponent[0][1:])) + end - start <= MAX_DIGITS:
         value = EXACT.scaleb(value, int(exponent[0][1:]))
         return Reading(exponent.end(), _to_decimal(f"{value:f}", start))
     if (part := _PROPER_FRACTION.match(lower, end)) and (part[3] or part[1] < part[2]):

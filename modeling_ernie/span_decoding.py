@@ -11,7 +11,6 @@ from .heads import owner_log_probs
 from .programs import Mention
 from .tokens import Column, TokenizedText
 
-_LONGEST_SPAN = 30
 # A start and an end are chosen independently, so they can belong to two different answers.
 _PER_SENTENCE_BREAK = 0.01
 
@@ -38,7 +37,7 @@ class SpanDecoder:
                 text.span(first, last),
             )
             for (opens, first), (closes, last) in itertools.product(starts, ends)
-            if 0 <= last - first < _LONGEST_SPAN
+            if first <= last
         ]
         return self.beam.prune(pairs) or [
             (starts[0][0] * self.beam.floor, text.span(starts[0][1], text.word_end(starts[0][1])))

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from .console import complain, printable
 from .highlight import pieces
 from .inputs import check_input, read_context, without_input_index
-from .loading import load_pipeline
+from .loading import keep_passage, load_pipeline
 
 _MARGIN = 80
 _BOLD, _MARKED, _PLAIN = "\x1b[1m", "\x1b[30;43m", "\x1b[0m"
@@ -28,6 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
         if not arguments.questions and _reads_standard_input(arguments) and not typed.isatty():
             typed = stack.enter_context(_open_terminal())
         qa = load_pipeline(arguments.model, arguments.device)
+        keep_passage(qa, context)
         status = 0
         for question in arguments.questions or _typed_questions(typed):
             try:

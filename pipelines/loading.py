@@ -1,6 +1,7 @@
 """Loads the pipeline, without transformers' progress bars and notices."""
 
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,12 @@ def load_pipeline(model: str | None = None, device: str | None = None) -> Any:
     if settings.get("model_type") != modeling_ernie.ErnieDropConfig.model_type:
         raise ValueError(f"{model} is not an Ernie model: its model_type is {settings.get('model_type')!r}")
     return transformers.pipeline("drop-qa", model=model, device=device, trust_remote_code=False)  # type: ignore[call-overload]
+
+
+def keep_passage(qa: Any, context: str) -> None:
+    """For a job on one passage: checks it, and lets the cache hold it however long it is."""
+    qa.answerer.processor.passage(context)
+    qa.answerer.cache.capacity = sys.maxsize
 
 
 def check_model_folder(folder: Path) -> None:

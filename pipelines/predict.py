@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from .console import complain, counted
 from .inputs import check_input, is_table, read_passages, shared_context, without_input_index
-from .loading import load_pipeline
+from .loading import keep_passage, load_pipeline
 from .outputs import WRITERS, check_destination, whole_file
 from .torchless import readers, tables
 
@@ -72,6 +72,8 @@ def run(arguments: argparse.Namespace) -> int:
     with whole_file(output, writer_class.encoding) as stream:
         writer = writer_class(stream, columns)
         pipeline = load_pipeline(arguments.model, arguments.device)
+        if questions.context:
+            keep_passage(pipeline, questions.context)
         qa = partial(pipeline, batch_size=arguments.batch_size, min_score=arguments.min_score)
         results = (pair for chunk in _chunks(questions) for pair in _answer(qa, questions, chunk))
         for row, result in tqdm(results, total=total, unit="question", disable=None, smoothing=0):

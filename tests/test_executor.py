@@ -172,6 +172,31 @@ def test_the_commonest_owner_is_matched_by_surname():
     assert result.explanation.endswith('"Bo Roy" has the most, 2')
 
 
+def test_owners_that_only_share_a_last_word_stay_apart():
+    text = "Leeds United 1, Arsenal 2, Newcastle United 3, Arsenal 4, West Ham United 5."
+    names = ("Leeds United", "Arsenal", "Newcastle United", "Arsenal#2", "West Ham United")
+    owners = tuple(at(text, name) for name in names)
+    assert run(text, "commonest_owner", "1; 2; 3; 4; 5", spans=owners).spans == ("Arsenal",)
+
+
+def test_a_percent_change_from_a_loss_keeps_its_direction():
+    result = run("Profit went from -50 to 25.", "percent_change", "-50", "25")
+    assert result.explanation == "100 * (25 - (-50)) / 50 = 150"
+
+
+def test_dates_with_no_year_are_ordered_across_new_year():
+    text = "It began on 15 November. It ended on 10 February."
+    assert run(text, "earlier", "15 November", "10 February", question=CHOICE, spans=OPTIONS).spans == (
+        "this",
+    )
+
+
+def test_codes_cents_and_short_years_are_read_as_people_mean_them():
+    text = "Ticket 77d0-4e71-a0c3 cost €12,50 on 3/14/21, and was closed on 4/2/21."
+    assert run(text, "number", "12,50").spans == ("12.5",)
+    assert run(text, "days_between", "3/14/21", "4/2/21").spans == ("19",)
+
+
 def test_a_complement_refuses_what_is_no_percentage():
     with pytest.raises(ImpossibleProgram, match="percentages"):
         run("There were 4,100 voters.", "complement", "4,100")

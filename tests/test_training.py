@@ -158,6 +158,18 @@ def test_eval_only_repeats_the_scores_and_leaves_the_weights(trained, tmp_path):
     assert_same_weights(scored, trained)
 
 
+def test_eval_only_does_not_pose_as_a_resume(trained, capsys):
+    with pytest.raises(SystemExit):
+        main(["--eval_only", "--resume_from_checkpoint", "latest", "--output_dir", str(trained)])
+    assert "--model_name_or_path, not --resume_from_checkpoint" in capsys.readouterr().err
+
+
+def test_a_diverged_run_is_not_saved(tiny_encoder, tmp_path):
+    with pytest.raises(SystemExit, match="diverged"):
+        train(tiny_encoder, tmp_path / "run", learning_rate=1e30)
+    assert not list(tmp_path.glob("run/checkpoints/step_*"))
+
+
 def test_an_encoder_cannot_be_evaluated(tiny_encoder, tmp_path):
     with pytest.raises(SystemExit, match="no trained heads"):
         evaluate(tiny_encoder, tmp_path / "run")

@@ -112,6 +112,8 @@ def parse_arguments(argv: Sequence[str] | None = None) -> argparse.Namespace:
         parser.error("give --dataset_name or files, not both")
     if arguments.validation_file and not arguments.train_file and not arguments.eval_only:
         parser.error("give --train_file to train, or --eval_only to score")
+    if arguments.eval_only and arguments.resume_from_checkpoint:
+        parser.error("to score a run, give it as --model_name_or_path, not --resume_from_checkpoint")
     if not arguments.preset and (arguments.poster_heads is not None or arguments.poster_number_values):
         parser.error("--poster_heads and --poster_number_values need --preset poster")
     if arguments.preset:

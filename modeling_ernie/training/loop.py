@@ -96,11 +96,8 @@ class Trainer:
                 # The final weights are scored anyway; they need it here only to be compared.
                 if progress.best_f1 is not None if is_last else progress.step % arguments.eval_steps == 0:
                     self._keep_if_best()
-                if (
-                    progress.step % arguments.checkpointing_steps == 0 or is_last
-                ) and self.accelerator.is_main_process:
-                    progress.scaler = scaler.state_dict() if scaler else {}
-                    self.state.save(arguments.output_dir)
+                if progress.step % arguments.checkpointing_steps == 0 or is_last:
+                    self._save()
         if self.state.best_weights:
             self.model.load_state_dict(self.state.best_weights)
         return progress
@@ -149,6 +146,15 @@ class Trainer:
         elapsed = torch.tensor(time.monotonic() - started, device=self.accelerator.device)
         progress.seconds += self.accelerator.reduce(elapsed, "mean").item()
         return loss
+
+    def _save(self) -> None:
+        """A diverged run must not replace its last good state."""
+        progress, scaler = self.state.progress, self.accelerator.scaler
+        if not all(parameter.isfinite().all() for parameter in self.model.parameters()):
+            raise ValueError(f"Training diverged by step {progress.step}. Lower --learning_rate.")
+        if self.accelerator.is_main_process:
+            progress.scaler = scaler.state_dict() if scaler else {}
+            self.state.save(self.arguments.output_dir)
 
     def _share_of_time(self) -> float:
         minutes = self.arguments.max_train_minutes

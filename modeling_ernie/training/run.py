@@ -78,6 +78,8 @@ class Run:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.arguments = arguments
         self.accelerator = Accelerator(
+            # The loss needs float64, which Apple's GPUs lack.
+            cpu=torch.backends.mps.is_available(),
             mixed_precision=arguments.mixed_precision,
             log_with=arguments.report_to if arguments.with_tracking else None,
             project_dir=arguments.output_dir,
