@@ -11,6 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 
 from .configuration_ernie_drop import READ_ONCE_ENCODERS, ErnieDropConfig
+from .focus import ATTENTION_PENALTY, POINTER_PENALTY, remoteness
 from .heads import MASKED, ErnieDropOutput, Heads
 from .likelihood import Factors, negative_log_likelihood
 from .pipeline_drop_qa import DropQAPipeline  # noqa: F401  (only files reached from here are saved with a model)
@@ -123,7 +124,13 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
             ]
             for group, table, passage in zip(groups, tables, passages, strict=True)
         ]
-        states = self._read(passages, questions, memories)
+        remote = [
+            remoteness(table, passage, self.config.window)
+            if self.config.read_once and not self.training
+            else None
+            for table, passage in zip(tables, passages, strict=True)
+        ]
+        states = self._read(passages, questions, memories, remote)
         words = self.get_input_embeddings().weight.detach()
         parts = [
             self.heads(passage, passage_states, table, question_states, words)
@@ -131,6 +138,10 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
                 passages, tables, states, strict=True
             )
         ]
+        for part, distance in zip(parts, remote, strict=True):
+            if distance is not None:
+                for name in ("pointer_logits", "span_logits"):
+                    part[name] = part[name] - POINTER_PENALTY * distance[:, None]
         scores = _merge(parts, [question for group in groups for question in group])
         if labels is None:
             return ErnieDropOutput(**scores)
@@ -156,13 +167,18 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         )
 
     def _read(
-        self, passages: list[Tensor], questions: list[list[Tensor]], memories: Sequence[PassageMemory] | None
+        self,
+        passages: list[Tensor],
+        questions: list[list[Tensor]],
+        memories: Sequence[PassageMemory] | None,
+        remote: list[Tensor | None],
     ) -> list[tuple[Tensor, Tensor]]:
         """Per passage: its states, [1 or questions, length, hidden], and its questions' padded states."""
         reader = Reader(self.encoder, self.config)
         if self.config.read_once:
             memories = memories or self.read_passages(passages)
-            asked = iter(reader.questions(questions, memories))
+            biases = [None if distance is None else -ATTENTION_PENALTY * distance for distance in remote]
+            asked = iter(reader.questions(questions, memories, biases))
             return [
                 (memory.states[None], pad_sequence([next(asked) for _ in group], batch_first=True))
                 for memory, group in zip(memories, questions, strict=True)

@@ -108,14 +108,21 @@ class Reader:
         return [_join(windows) for windows in parts]
 
     def questions(
-        self, groups: Sequence[Sequence[Tensor]], memories: Sequence[PassageMemory]
+        self,
+        groups: Sequence[Sequence[Tensor]],
+        memories: Sequence[PassageMemory],
+        biases: Sequence[Tensor | None] = (),
     ) -> list[Tensor]:
-        """The states of each passage's group of questions, in one list."""
+        """The states of each passage's group of questions, in one list.
+
+        A passage's bias, [questions, length], is added to its questions' attention.
+        """
         blocks = []
-        for group, memory in zip(groups, memories, strict=True):
+        for group, memory, bias in zip(groups, memories, biases or [None] * len(groups), strict=True):
             lengths = [len(question) + 2 for question in group]
             for run in _runs(lengths, _TOKENS_PER_ATTENTION):
-                blocks.append((sum(lengths[run]), memory, self._question_mask(lengths[run], memory)))
+                mask = self._question_mask(lengths[run], memory, None if bias is None else bias[run])
+                blocks.append((sum(lengths[run]), memory, mask))
         texts = [question for group in groups for question in group]
         return self._encode(texts, 1, 0, partial(_attend_to_passages, blocks))
 
@@ -150,13 +157,17 @@ class Reader:
             )
         return results
 
-    def _question_mask(self, lengths: Sequence[int], memory: PassageMemory) -> Tensor | None:
+    def _question_mask(
+        self, lengths: Sequence[int], memory: PassageMemory, bias: Tensor | None
+    ) -> Tensor | None:
         """Keeps questions that share an attention call from seeing each other."""
-        if len(lengths) == 1:
+        if len(lengths) == 1 and bias is None:
             return None
         owner = torch.tensor([number for number, length in enumerate(lengths) for _ in range(length)])
         apart = torch.where(owner[:, None] == owner, 0.0, -math.inf).to(self.device, memory.keys[0].dtype)
-        return functional.pad(apart, (len(memory.states), 0))
+        if bias is None:
+            return functional.pad(apart, (len(memory.states), 0))
+        return torch.cat([bias[owner].to(apart.dtype), apart], 1)
 
     def _encode(
         self, texts: Sequence[Tensor], offset: int, token_type: int, attention: Attention

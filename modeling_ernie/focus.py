@@ -1,0 +1,35 @@
+"""Draws a question to the parts of a long passage that share its words.
+
+The network learns mostly on passages of one window. In a longer one, unrelated text would dilute a
+question's attention, so at inference such text is weighed down. None of it is cut.
+"""
+
+import torch
+from torch import Tensor
+
+from .tokens import Column
+
+# In nats, for the tokens that have none of the question's words within reach.
+ATTENTION_PENALTY = 4.0
+POINTER_PENALTY = 3.0
+_REACH = 40
+
+
+def remoteness(questions: Tensor, passage: Tensor, window: int) -> Tensor | None:
+    """[questions, length], from 0 where most of a question's rarer words are near to 1 where none is.
+
+    It fades in as the passage grows from one window to two, and is None below that.
+    """
+    length = len(passage)
+    if length <= window:
+        return None
+    stems = questions[..., Column.STEM, None]
+    seen = torch.nn.functional.pad(((stems == passage[:, Column.STEM]) & (stems > 0)).cumsum(-1), (1, 0))
+    place = torch.arange(length, device=passage.device)
+    is_near = (
+        seen[..., (place + _REACH + 1).clamp(max=length)] > seen[..., (place - _REACH).clamp(min=0)]
+    ).float()
+    rarity = -is_near.mean(-1, keepdim=True).clamp(min=0.01).log()
+    relevance = (is_near * rarity).sum(1)
+    best = relevance.amax(-1, keepdim=True)
+    return (best - relevance) / best.clamp(min=1e-3) * min(1.0, length / window - 1)
