@@ -19,6 +19,14 @@ _RANGES = 2 * len(_DISTANCES) + 10
 _ALIGNMENT_SIZE = 64
 
 
+def _gelu(values: Tensor) -> Tensor:
+    """Spelled out for inference: the CPU's own compiles and keeps a kernel for every new shape, which
+    fragments the heap without end on a stream of passages."""
+    if values.is_cpu and not torch.is_grad_enabled():
+        return (values * 0.5**0.5).erf_().add_(1).mul_(values).mul_(0.5)
+    return functional.gelu(values)
+
+
 def _range_edges(tokens: Tensor) -> tuple[Tensor, Tensor]:
     """For each token, [length, ranges] edges of the stretches around it that matches are summed over."""
     place = torch.arange(len(tokens), device=tokens.device)
@@ -91,8 +99,8 @@ class Locator(nn.Module):
         slot_bias, slot_gate = self.from_slot(slots).chunk(2, -1)
         token_bias, token_key = self.from_token(passage_states).transpose(0, 1)[:, :, None].chunk(2, -1)
         features = self.from_matches(nearby.to(slots.dtype)) + token_bias
-        features = functional.gelu(features + torch.addcmul(slot_bias, slot_gate, token_key))
-        return features + functional.gelu(self.mix(features)), slots, cue_logits
+        features = _gelu(features + torch.addcmul(slot_bias, slot_gate, token_key))
+        return features + _gelu(self.mix(features)), slots, cue_logits
 
     def _similarities(
         self,
