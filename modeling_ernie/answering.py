@@ -28,6 +28,13 @@ def calibrated(probability: float, calibration: Sequence[float]) -> float:
     return 1 / (1 + math.exp(-sum(weight * value for weight, value in terms)))
 
 
+def rank_scores(probabilities: Sequence[float], calibration: Sequence[float]) -> list[float]:
+    """Calibration is fitted on best answers. The others divide the chance that the best is wrong."""
+    best, *others = probabilities
+    score = calibrated(best, calibration)
+    return [score, *(min(score, (1 - score) * other / max(1 - best, other, 1e-9)) for other in others)]
+
+
 class Answerer:
     def __init__(self, model: Any, tokenizer: Any, cache_megabytes: float = 0) -> None:
         self.model = model
@@ -44,7 +51,10 @@ class Answerer:
         for batch in self._batches(pairs, batch_size, first_index, weights):
             for (index, passage, question), scores in zip(batch, self._score(batch, weights), strict=True):
                 found = decoder(scores, self.model.config.operations, passage.tokens, question).best(top_k)
-                answers[index] = [self._present(candidate, *pairs[index]) for candidate in found]
+                chances = rank_scores([each.probability for each in found], self.model.config.calibration)
+                answers[index] = [
+                    self._present(*pair, *pairs[index]) for pair in zip(found, chances, strict=True)
+                ]
         return answers
 
     def _weights(self) -> object:
@@ -116,13 +126,13 @@ class Answerer:
         }
         return [{name: rows[row] for name, rows in scores.items()} for row in range(len(batch))]
 
-    def _present(self, candidate: Candidate, question: str, context: str) -> Answer:
+    def _present(self, candidate: Candidate, score: float, question: str, context: str) -> Answer:
         result, texts = candidate.result, {"question": question, "context": context}
         return {
             "answer": ", ".join(result.spans),
             "spans": list(result.spans),
             "type": result.type,
-            "score": calibrated(candidate.probability, self.model.config.calibration),
+            "score": score,
             "start": result.place.start if result.place else None,
             "end": result.place.end if result.place else None,
             "operation": candidate.program.operation,

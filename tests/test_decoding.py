@@ -7,7 +7,7 @@ from mentions import at, quote
 from tiny import make_model, make_tokenizer
 
 from modeling_ernie import ErnieDropProcessor
-from modeling_ernie.answering import calibrated
+from modeling_ernie.answering import calibrated, rank_scores
 from modeling_ernie.decoding import Decoder
 from modeling_ernie.operations import DEFAULT_OPERATIONS
 from modeling_ernie.programs import PICK_NAMES, RELATIONS, SCALES
@@ -123,6 +123,11 @@ def test_a_count_has_no_ceiling_and_its_items_are_the_evidence(script):
 )
 def test_a_name_is_counted_once_however_it_is_pasted(script, context):
     assert script(context, count=1).mark("member", 0, "Ana#1", "Ana#2", "Ana#3").best().spans == ("2",)
+
+
+def test_runners_up_divide_the_chance_that_the_best_answer_is_wrong():
+    best, second, third = rank_scores([0.9, 0.05, 0.001], (0.2, 0.5, -0.3))
+    assert (second, third) == pytest.approx(((1 - best) / 2, (1 - best) / 100))
 
 
 def test_calibration_keeps_the_order_and_the_range():
