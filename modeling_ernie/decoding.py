@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from .beam import Beam, Weighted, softmax
-from .executor import Result, execute
+from .executor import Result, execute, picked_item
 from .operand_decoding import OperandDecoder
 from .operations import OPERATIONS, SAME_UNIT, Operation
 from .programs import SCALES, ImpossibleProgram, Mention, Operand, Program
@@ -154,9 +154,7 @@ class Decoder:
         return [(chance, (span,)) for chance, span in single]
 
     def picked(self, operand: Operand) -> Mention | None:
-        bounds = self.operands.bounds if operand.pick != "direct" else ()
         try:
-            probe = Program("owner", (operand,), (self.question.span(0, 0),), bounds)
-            return execute(probe, self.passage.text, self.question.text).anchors[0]
+            return picked_item(operand, self.operands.bounds, self.passage.text, self.question.text)
         except ImpossibleProgram:
             return None

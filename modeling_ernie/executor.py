@@ -9,7 +9,18 @@ from typing import Any
 from .calendar_math import on_one_timeline, spell_date
 from .date_reader import Date
 from .operations import COMPLEMENTS, OPERATIONS, SMALLER_WINS, UNSIGNED
-from .programs import PICKS, RELATIONS, SCALES, ImpossibleProgram, Mention, Operand, Program, Text, date_order
+from .programs import (
+    PICKS,
+    RELATIONS,
+    SCALES,
+    Bound,
+    ImpossibleProgram,
+    Mention,
+    Operand,
+    Program,
+    Text,
+    date_order,
+)
 
 # Over twice the longest number that is read, so that sums and products are exact.
 _EXACT = Context(prec=120)
@@ -43,6 +54,11 @@ def execute(program: Program, context: Text, question: Text) -> Result:
             return _Execution(program, context, question).run()
     except ArithmeticError as error:
         raise ImpossibleProgram("division by zero") from error
+
+
+def picked_item(operand: Operand, bounds: tuple[Bound, ...], context: Text, question: Text) -> Mention:
+    """The one item that an operand arrives at. Raises `ImpossibleProgram` where there is none."""
+    return _Execution(Program("owner", (operand,), bounds=bounds), context, question).pick(operand)
 
 
 class _Execution:

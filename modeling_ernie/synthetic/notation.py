@@ -7,7 +7,7 @@ import re
 from decimal import Decimal, InvalidOperation
 
 from ..data.records import Answer, Question
-from ..executor import execute
+from ..executor import execute, picked_item
 from ..operations import OPERATIONS
 from ..programs import PICKS, SCALES, Bound, Mention, Operand, Program, Text
 
@@ -110,8 +110,7 @@ def parse_question(line: str, context: Text) -> Question:
     )
     anchors = [0] * len(answers)
     if name == "owner" and operands:
-        placeholder = Program(name, operands, (Mention("question", 0, 1),), tuple(bounds))
-        anchors = [execute(placeholder, context, question).anchors[0].start] * len(answers)
+        anchors = [picked_item(operands[0], tuple(bounds), context, question).start] * len(answers)
     elif OPERATIONS[name].returns == "owners" and operands and len(operands[0].items) == len(answers):
         anchors = [item.start for item in operands[0].items]
     spans = [_mention(answer, context, question, near) for answer, near in zip(answers, anchors, strict=True)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 
 from ..data.records import Answer, Question
-from ..executor import execute
+from ..executor import picked_item
 from ..likelihood import FACTORS, KIND_COLUMNS, KINDS
 from ..operations import OPERATIONS, SET_KINDS, SMALLER_WINS, Operation
 from ..programs import PICK_NAMES, RELATIONS, SCALES, ImpossibleProgram, Mention, Program, Text
@@ -230,7 +230,7 @@ class Deriver:
             items = (
                 program.operands[0].items
                 if returns == "owners"
-                else execute(program, self.passage.text, question.text).anchors
+                else (picked_item(program.operands[0], program.bounds, self.passage.text, question.text),)
             )
             return [
                 ("owned_by_item", self.position(item, "word", question), *span)
