@@ -15,9 +15,11 @@ from .loading import keep_passage, load_pipeline
 from .outputs import WRITERS, check_destination, whole_file
 from .torchless import readers, tables
 
-# Rows are answered a chunk at a time, which bounds memory whatever the file's size.
-_CHUNK_ROWS = 128
-_CHUNK_CHARACTERS = 4_000_000
+# Rows are read a chunk ahead, to find those that share a passage. The limits bound memory.
+_CHUNK_ROWS = 8192
+_CHUNK_CHARACTERS = 16_000_000
+# Few enough for the progress bar to move, and for a row that the pipeline refuses to be found quickly.
+_ROWS_PER_CALL = 128
 
 Result = dict[str, Any]
 
@@ -75,8 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
         if questions.context:
             keep_passage(pipeline, questions.context)
         qa = partial(pipeline, batch_size=arguments.batch_size, min_score=arguments.min_score)
-        results = (pair for chunk in _chunks(questions) for pair in _answer(qa, questions, chunk))
-        for row, result in tqdm(results, total=total, unit="question", disable=None, smoothing=0):
+        for row, result in _answer_all(qa, questions, total):
             problem = result.get("error")
             try:
                 writer.write(row, result)
@@ -121,14 +122,29 @@ def _chunks(rows: Iterable[tables.Row]) -> Iterator[list[tables.Row]]:
         yield chunk
 
 
-def _answer(
-    qa: Callable[..., Any], questions: QuestionFile, chunk: list[tables.Row]
+def _answer_all(
+    qa: Callable[..., Any], questions: QuestionFile, total: int
 ) -> Iterator[tuple[tables.Row, Result]]:
-    problems = [questions.problem(row) for row in chunk]
-    examples = [questions.example(row) for row, problem in zip(chunk, problems, strict=True) if not problem]
+    """Answers each chunk passage by passage, and gives the results in the file's order."""
+    with tqdm(total=total, unit="question", disable=None, smoothing=0) as progress:
+        for chunk in _chunks(questions):
+            contexts = [str(questions.example(row)["context"]) for row in chunk]
+            order = sorted(range(len(chunk)), key=contexts.__getitem__)
+            results: dict[int, Result] = {}
+            for start in range(0, len(order), _ROWS_PER_CALL):
+                indices = order[start : start + _ROWS_PER_CALL]
+                results |= zip(
+                    indices, _answer(qa, questions, [chunk[index] for index in indices]), strict=True
+                )
+                progress.update(len(indices))
+            yield from ((row, results[index]) for index, row in enumerate(chunk))
+
+
+def _answer(qa: Callable[..., Any], questions: QuestionFile, rows: list[tables.Row]) -> list[Result]:
+    problems = [questions.problem(row) for row in rows]
+    examples = [questions.example(row) for row, problem in zip(rows, problems, strict=True) if not problem]
     results = iter(_isolating_errors(qa, examples))
-    for row, problem in zip(chunk, problems, strict=True):
-        yield row, {"error": problem} if problem else next(results)
+    return [{"error": problem} if problem else next(results) for problem in problems]
 
 
 def _isolating_errors(qa: Callable[..., Any], examples: list[dict[str, Any]]) -> list[Result]:

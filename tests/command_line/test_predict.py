@@ -3,8 +3,10 @@ import json
 import os
 import signal
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from transformers import pipeline
 
 from pipelines.outputs import RESULT_KEYS, as_text, from_text
 
@@ -133,3 +135,23 @@ def test_refusals_leave_the_folder_as_it_was(command, arguments, expected):
     done = command("predict", *arguments)
     assert done.status == 1 and expected in done.err
     assert len(os.listdir()) == 3 and Path("in.csv").read_text("utf-8") == TABLE
+
+
+def test_a_table_in_any_order_reads_each_passage_once_and_keeps_its_order(
+    command, bundled, use_pipeline, monkeypatch
+):
+    monkeypatch.setattr("pipelines.predict._ROWS_PER_CALL", 3)
+    qa = use_pipeline(
+        pipeline("drop-qa", model=bundled.model, tokenizer=bundled.tokenizer, cache_megabytes=0)
+    )
+    rows = [
+        {"question": question, "context": f"Labor carried {seats} seats, Reform 12."}
+        for question in ("Who won?", "How many seats did Labor win?", "How many seats in all?")
+        for seats in (50, 30, 40, 20)
+    ]
+    write("in.jsonl", "\n".join(map(json.dumps, rows)))
+    with mock.patch.object(qa.model, "read_passages", wraps=qa.model.read_passages) as reader:
+        assert command("predict", "in.jsonl", "-o", "out.jsonl").status == 0
+    assert sum(len(call.args[0]) for call in reader.call_args_list) == 4
+    for found, row, expected in zip(json_lines(), rows, qa(rows), strict=True):
+        assert found == row | expected | {"score": pytest.approx(expected["score"], abs=1e-4)}
