@@ -63,8 +63,11 @@ def window_starts(length: int, capacity: int, overlap: int) -> range:
     return range(0, max(1, length - overlap), capacity - overlap)
 
 
-def distinct_stream(passages: Sequence["Passage"]) -> Iterator[dict[str, str]]:
-    """The file's questions without end. A serial number keeps any passage from coming twice."""
+def distinct_stream(passages: Sequence["Passage"], most: int | None = None) -> Iterator[dict[str, str]]:
+    """The file's questions without end, at `most` so many a passage.
+
+    A serial number keeps any passage from coming twice.
+    """
     for number, passage in enumerate(itertools.cycle(passages), 1):
         context = f"{passage.context} (Record {number}.)"
-        yield from ({"question": question.text, "context": context} for question in passage.questions)
+        yield from ({"question": question.text, "context": context} for question in passage.questions[:most])

@@ -24,7 +24,8 @@ def measure(arguments: argparse.Namespace) -> dict[str, Any]:
 
     print("questions  resident MB  seconds")
     record(0)
-    for done, _ in enumerate(qa(itertools.islice(distinct_stream(passages), total)), 1):
+    stream = distinct_stream(passages, arguments.questions_per_passage)
+    for done, _ in enumerate(qa(itertools.islice(stream, total)), 1):
         if done in marks:
             record(done)
     rate, peaks = total / rows[-1]["seconds"], peak_memory()
@@ -37,6 +38,7 @@ def measure(arguments: argparse.Namespace) -> dict[str, Any]:
 def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--questions", type=positive, default=100_000, help="(default: 100000)")
+    parser.add_argument("--questions_per_passage", type=positive, help="at most this many (default: all)")
     run(parser, measure)
 
 

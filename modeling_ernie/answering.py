@@ -1,12 +1,13 @@
 """Answers questions in batches, reading each passage once."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import torch
 
 from .decoding import Candidate, Decoder
+from .kernels import send
 from .passage_cache import PassageCache, ReadPassage
 from .poster import PosterDecoder
 from .processing_ernie_drop import ErnieDropProcessor, collate
@@ -15,6 +16,8 @@ from .tokens import TokenizedText
 Answer = dict[str, Any]
 # A batch's scores take memory in proportion to its questions times its longest passage.
 _CELLS_PER_QUESTION = 512
+# So do the keys and values of all its passages, which count most where each has only one question.
+_PASSAGE_TOKENS_PER_QUESTION = 128
 
 
 def calibration_inputs(probability: float) -> tuple[float, float, float]:
@@ -33,6 +36,13 @@ def rank_scores(probabilities: Sequence[float], calibration: Sequence[float]) ->
     best, *others = probabilities
     score = calibrated(best, calibration)
     return [score, *(min(score, (1 - score) * other / max(1 - best, other, 1e-9)) for other in others)]
+
+
+def _fits(questions: int, passage_lengths: Collection[int], batch_size: int) -> bool:
+    cells = questions * max(_CELLS_PER_QUESTION, *passage_lengths)
+    return cells <= batch_size * _CELLS_PER_QUESTION and (
+        len(passage_lengths) == 1 or sum(passage_lengths) <= batch_size * _PASSAGE_TOKENS_PER_QUESTION
+    )
 
 
 class Answerer:
@@ -78,7 +88,7 @@ class Answerer:
         for index, (_, context) in enumerate(pairs):
             by_context.setdefault(context, []).append(index)
         batch: list[tuple[int, ReadPassage, TokenizedText]] = []
-        longest = 0
+        lengths: dict[str, int] = {}
         for context, indices in by_context.items():
             passage = self.cache.get(context, weights)
             for index in indices:
@@ -87,10 +97,10 @@ class Answerer:
                     question = self.processor.question(pairs[index][0], passage.tokens)
                 except ValueError as error:
                     raise ValueError(f"Input {first_index + index}: {error}.") from error
-                longest = max(longest, len(passage.tokens), _CELLS_PER_QUESTION)
-                if batch and (len(batch) + 1) * longest > batch_size * _CELLS_PER_QUESTION:
+                lengths[context] = len(passage.tokens)
+                if batch and not _fits(len(batch) + 1, lengths.values(), batch_size):
                     yield batch
-                    batch, longest = [], len(passage.tokens)
+                    batch, lengths = [], {context: len(passage.tokens)}
                 batch.append((index, passage, question))
         if batch:
             yield batch
@@ -108,7 +118,9 @@ class Answerer:
             [numbers[id(passage)] for _, passage, _ in batch],
         )
         # Lengths and indices steer Python loops, so they stay on the host.
-        inputs |= {name: inputs[name].to(self.model.device) for name in ("passage_tokens", "question_tokens")}
+        inputs |= {
+            name: send(inputs[name], self.model.device) for name in ("passage_tokens", "question_tokens")
+        }
         memories = None
         if self.model.config.read_once:
             unread = [passage for passage in passages if passage.memory is None]

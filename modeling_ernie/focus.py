@@ -7,7 +7,7 @@ question's attention, so at inference such text is weighed down. None of it is c
 import torch
 from torch import Tensor
 
-from .tokens import Column
+from .locator import same_stems
 
 # In nats, for the tokens that have none of the question's words within reach.
 ATTENTION_PENALTY = 4.0
@@ -23,8 +23,7 @@ def remoteness(questions: Tensor, passage: Tensor, window: int) -> Tensor | None
     length = len(passage)
     if length <= window:
         return None
-    stems = questions[..., Column.STEM, None]
-    seen = torch.nn.functional.pad(((stems == passage[:, Column.STEM]) & (stems > 0)).cumsum(-1), (1, 0))
+    seen = torch.nn.functional.pad(same_stems(questions, passage).cumsum(-1), (1, 0))
     place = torch.arange(length, device=passage.device)
     is_near = (
         seen[..., (place + _REACH + 1).clamp(max=length)] > seen[..., (place - _REACH).clamp(min=0)]

@@ -74,7 +74,7 @@ class ErnieDropOutput(ModelOutput):
 
 def mask_edges(logits: Tensor, tokens: Tensor) -> Tensor:
     """Spans start and end at word edges. `logits` is [..., pairs of start and end, length]."""
-    edges = tokens[..., [Column.STARTS_WORD, Column.ENDS_WORD]].transpose(-1, -2) == 0
+    edges = tokens[..., Column.STARTS_WORD : Column.ENDS_WORD + 1].transpose(-1, -2) == 0
     return logits.float().unflatten(-2, (-1, 2)).masked_fill(edges.unsqueeze(-3), MASKED).flatten(-3, -2)
 
 
@@ -129,18 +129,18 @@ class Heads(nn.Module):
 
         # The selector sees what the slots found: whether two events have dates decides how to order them.
         focus = torch.cat([pointer, span[:, :1]], 1).softmax(-1).detach().to(features.dtype)
-        found = torch.einsum("qsl,lqsd->qsd", focus, features)[:, [0, 1, -1]].flatten(1)
+        first, second, *_, answer = torch.einsum("qsl,lqsd->qsd", focus, features).unbind(1)
         # One word, such as "months", can decide the operation; a maximum keeps it however long the question.
         keywords = (self.keywords(words).relu() * is_word).amax(1)
         mean_word = (words * is_word).sum(1) / is_word.sum(1)
-        chosen = self.selector(
-            functional.gelu(self.selector_input(torch.cat([summary, mean_word, found, keywords], -1)))
-        )
+        described = torch.cat([summary, mean_word, first, second, answer, keywords], -1)
+        chosen = self.selector(functional.gelu(self.selector_input(described)))
         operation, scale, tally = chosen.float().split(
             [chosen.shape[1] - len(SCALES) - TALLIES, len(SCALES), TALLIES], 1
         )
 
-        queries = self.owner_item(passage_states) + self.owner_question(slots[:, -1:])
+        items = self.owner_item(passage_states).transpose(1, 2).contiguous()
+        queries = items + self.owner_question(slots[:, -1])[..., None]
         keys = self.owner_token(passage_states).transpose(1, 2).expand(len(summary), -1, -1)
         return {
             "operation_logits": operation + self.operation_from_keywords(keywords),
@@ -151,7 +151,7 @@ class Heads(nn.Module):
             "member_logits": member,
             "span_logits": span,
             "tag_logits": torch.cat([tag[:, :1] + _RARE, tag[:, 1:]], 1),
-            "owner_queries": queries.transpose(1, 2).float(),
+            "owner_queries": queries.float(),
             "owner_keys": torch.cat([keys.float(), owner_prior], 1),
             "question_pointer_logits": self.question_pointer(words).float().transpose(1, 2) - _RARE,
             "question_span_logits": mask_edges(question_span, question_tokens),

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .kernels import project
 from .tokens import Column
 
 OPERAND_SLOTS = 3
@@ -17,14 +18,16 @@ _CHANNELS = 5
 _DISTANCES = (1, 3, 6, 12, 24)
 _RANGES = 2 * len(_DISTANCES) + 10
 _ALIGNMENT_SIZE = 64
+# On a CPU, features are made for about this many pairs of a token and a slot at a time. A block stays in
+# the processor's cache, and small blocks of few shapes do not fragment the heap on a long stream.
+_CELLS_PER_BLOCK = 2048
+_ROUND_LENGTH = 16
 
 
-def _gelu(values: Tensor) -> Tensor:
-    """Spelled out for inference: the CPU's own compiles and keeps a kernel for every new shape, which
-    fragments the heap without end on a stream of passages."""
-    if values.is_cpu and not torch.is_grad_enabled():
-        return (values * 0.5**0.5).erf_().add_(1).mul_(values).mul_(0.5)
-    return functional.gelu(values)
+def same_stems(questions: Tensor, passage: Tensor) -> Tensor:
+    """[..., question length, length]: which of the questions' words are which of the passage's."""
+    stems = questions[..., Column.STEM, None]
+    return (stems == passage[:, Column.STEM]) & (stems > 0)
 
 
 def _range_edges(tokens: Tensor) -> tuple[Tensor, Tensor]:
@@ -48,6 +51,12 @@ def _range_edges(tokens: Tensor) -> tuple[Tensor, Tensor]:
     lower = torch.stack([*before, place, *[place + 1] * len(after)], 1)
     upper = torch.stack([*[place] * len(before), place + 1, *after], 1).clamp(max=len(tokens))
     return torch.minimum(lower.clamp(min=0), upper), upper
+
+
+def _sum_between(running: Tensor, lower: Tensor, upper: Tensor) -> Tensor:
+    """[tokens * questions * slots, ranges * channels], in linear time, by differences of a running sum."""
+    sums = running.index_select(0, upper.flatten()) - running.index_select(0, lower.flatten())
+    return sums.view(len(lower), _RANGES * _CHANNELS, -1).clamp(max=12).transpose(1, 2).flatten(0, 1)
 
 
 class Locator(nn.Module):
@@ -94,13 +103,30 @@ class Locator(nn.Module):
             cues[:, None] * self.importance(question_states).float().sigmoid().transpose(1, 2)[:, :, None]
         )
         weights = 6 * weights / (weights.sum(-1, keepdim=True) + 0.5)
-        nearby = self._sum_nearby((weights @ similarities).float(), passage_tokens)
+        features = self._features((weights @ similarities).float(), passage_tokens, passage_states, slots)
+        return features, slots, cue_logits
 
+    def _features(self, matches: Tensor, passage: Tensor, passage_states: Tensor, slots: Tensor) -> Tensor:
+        """`matches` is [questions, channels, slots, length]."""
+        length, count = len(passage), len(slots)
+        running = functional.pad(matches.cumsum(-1), (1, 0)).permute(3, 1, 0, 2).reshape(length + 1, -1)
         slot_bias, slot_gate = self.from_slot(slots).chunk(2, -1)
-        token_bias, token_key = self.from_token(passage_states).transpose(0, 1)[:, :, None].chunk(2, -1)
-        features = self.from_matches(nearby.to(slots.dtype)) + token_bias
-        features = _gelu(features + torch.addcmul(slot_bias, slot_gate, token_key))
-        return features + _gelu(self.mix(features)), slots, cue_logits
+        spare = (0, 0, 0, -length % _ROUND_LENGTH)
+        by_token = [
+            *(functional.pad(edges, spare) for edges in _range_edges(passage)),
+            project(self.from_token, functional.pad(passage_states, spare)).transpose(0, 1)[:, :, None],
+        ]
+        step = _ROUND_LENGTH * max(1, _CELLS_PER_BLOCK // (_ROUND_LENGTH * count * SLOTS))
+        blocks = []
+        for lower, upper, token in zip(
+            *(part.split(step if passage.is_cpu else len(part)) for part in by_token), strict=True
+        ):
+            token_bias, token_key = token.chunk(2, -1)
+            nearby = _sum_between(running, lower, upper).to(slots.dtype)
+            features = project(self.from_matches, nearby).view(len(token), count, SLOTS, -1) + token_bias
+            features = functional.gelu(features.add_(slot_bias).addcmul_(slot_gate, token_key).flatten(0, 2))
+            blocks.append(features + functional.gelu(project(self.mix, features)))
+        return torch.cat(blocks).view(-1, count, SLOTS, self.mix.out_features)[:length]
 
     def _similarities(
         self,
@@ -111,8 +137,7 @@ class Locator(nn.Module):
         embeddings: Tensor,
     ) -> Tensor:
         """[questions, channels, question length, length]: five senses in which two tokens match."""
-        stems = questions[..., Column.STEM, None]
-        same_stem = ((stems == passage[:, Column.STEM]) & (stems > 0)).float()
+        same_stem = same_stems(questions, passage).float()
         same_piece = questions[..., Column.ID, None] == passage[:, Column.ID]
         same_pair = functional.pad((same_piece[:, :-1, :-1] & same_piece[:, 1:, 1:]).float(), (0, 1, 0, 1))
 
@@ -134,12 +159,3 @@ class Locator(nn.Module):
             match / match.sum(-1, keepdim=True).clamp(min=1) for match in (same_stem, same_pair)
         )
         return torch.stack([same_stem, rare, rare_pair, related, aligned], 1)
-
-    @staticmethod
-    def _sum_nearby(matches: Tensor, passage: Tensor) -> Tensor:
-        """From [questions, channels, slots, length], in linear time, by differences of a running sum."""
-        count, _, _, length = matches.shape
-        running = functional.pad(matches.cumsum(-1), (1, 0)).permute(3, 1, 0, 2).reshape(length + 1, -1)
-        lower, upper = (running.index_select(0, edge.flatten()) for edge in _range_edges(passage))
-        sums = (upper - lower).view(length, _RANGES * _CHANNELS, count * SLOTS)
-        return sums.clamp(max=12).transpose(1, 2).unflatten(1, (count, SLOTS))

@@ -17,14 +17,13 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from .configuration_ernie_drop import ErnieDropConfig
+from .kernels import project, send
 
-# A pass's activations stay in the processor's cache, however long the passage.
-_TOKENS_PER_PASS = 2048
+# On a CPU, a pass's activations stay in the cache, however long the passage. A GPU wants fewer, larger ones.
+_TOKENS_PER_CPU_PASS, _TOKENS_PER_GPU_PASS = 1024, 16384
+_TOKENS_PER_JOINT_PASS = 4096
 # Questions share one attention call, whose cost grows with the square of this.
-_TOKENS_PER_ATTENTION = 128
-_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith(
-    "AVX"
-)
+_TOKENS_PER_ATTENTION = 96
 # Attention takes the layer's number and its queries, keys and values, each [1, heads, tokens, size].
 Attention = Callable[[int, Tensor, Tensor, Tensor], Tensor]
 
@@ -96,7 +95,8 @@ class Reader:
             for window in cut_windows(len(passage), self.config.window - offset - 1)
         ]
         parts: list[list[PassageMemory]] = [[] for _ in passages]
-        for run in _runs([window.stop - window.start for _, window in windows], _TOKENS_PER_PASS):
+        budget = _TOKENS_PER_CPU_PASS if self.opening.is_cpu else _TOKENS_PER_GPU_PASS
+        for run in _runs([window.stop - window.start for _, window in windows], budget):
             texts = [passages[number][window.start : window.stop] for number, window in windows[run]]
             memories = [PassageMemory(text, [], []) for text in texts]
             owned = [window.owned(1) for _, window in windows[run]]
@@ -138,7 +138,7 @@ class Reader:
                 sequences.append(torch.cat([self.opening, question, self.closing, text, self.closing]))
                 types.append(torch.arange(len(sequences[-1]), device=self.device) >= len(question) + 2)
         states: list[Tensor] = []
-        for run in _runs([len(sequence) for sequence in sequences], 2 * _TOKENS_PER_PASS):
+        for run in _runs([len(sequence) for sequence in sequences], _TOKENS_PER_JOINT_PASS):
             inputs = {
                 "inputs_embeds": pad_sequence(sequences[run], batch_first=True),
                 "attention_mask": pad_sequence(
@@ -163,8 +163,8 @@ class Reader:
         """Keeps questions that share an attention call from seeing each other."""
         if len(lengths) == 1 and bias is None:
             return None
-        owner = torch.tensor([number for number, length in enumerate(lengths) for _ in range(length)])
-        apart = torch.where(owner[:, None] == owner, 0.0, -math.inf).to(self.device, memory.keys[0].dtype)
+        owner = send([number for number, length in enumerate(lengths) for _ in range(length)], self.device)
+        apart = torch.where(owner[:, None] == owner, 0.0, -math.inf).to(memory.keys[0].dtype)
         if bias is None:
             return functional.pad(apart, (len(memory.states), 0))
         return torch.cat([bias[owner].to(apart.dtype), apart], 1)
@@ -176,14 +176,14 @@ class Reader:
         lengths = [len(text) + 2 for text in texts]
         embedded = torch.cat([part for text in texts for part in (self.opening, text, self.closing)])
         positions = [position for text in texts for position in (0, *range(offset, offset + len(text) + 1))]
-        position_ids = torch.tensor([positions], device=self.device)
+        position_ids = send(positions, self.device)[None]
         states = self.encoder.embeddings(
             inputs_embeds=embedded[None],
             position_ids=position_ids + self.config.first_position,
             token_type_ids=(position_ids > 0) * token_type,
         )[0]
         states = getattr(self.encoder, "embeddings_project", nn.Identity())(states)
-        # The CPU's matrix kernels are compiled and kept per shape; round lengths keep the shapes few.
+        # Round lengths, for `project`.
         states = functional.pad(states, (0, 0, 0, -len(states) % (32 if len(states) > 128 else 4)))
         for number, layer in enumerate(self.encoder.encoder.layer):
             states = _run_layer(layer, states, len(positions), partial(attention, number))
@@ -193,25 +193,17 @@ class Reader:
 def _run_layer(layer: Any, states: Tensor, length: int, attention: Callable[..., Tensor]) -> Tensor:
     block = layer.attention.self
     projected = (
-        _project(linear, states)[:length].view(1, length, block.num_attention_heads, -1).transpose(1, 2)
+        project(linear, states)[:length].view(1, length, block.num_attention_heads, -1).transpose(1, 2)
         for linear in (block.query, block.key, block.value)
     )
     attended = functional.pad(attention(*projected), (0, 0, 0, len(states) - length))
     states = _add_and_normalise(layer.attention.output, attended, states)
-    expanded = layer.intermediate.intermediate_act_fn(_project(layer.intermediate.dense, states))
+    expanded = layer.intermediate.intermediate_act_fn(project(layer.intermediate.dense, states))
     return _add_and_normalise(layer.output, expanded, states)
 
 
 def _add_and_normalise(block: Any, update: Tensor, states: Tensor) -> Tensor:
-    return block.LayerNorm(block.dropout(_project(block.dense, update)) + states)
-
-
-def _project(linear: nn.Module, states: Tensor) -> Tensor:
-    """In float32 inference on x86, oneDNN's kernel is up to twice as fast as the default one."""
-    is_plain = type(linear) is nn.Linear and states.is_cpu and states.dtype == torch.float32
-    if _HAS_ONEDNN and is_plain and not torch.is_grad_enabled() and not torch.is_autocast_enabled("cpu"):
-        return torch.ops.mkldnn._linear_pointwise(states, linear.weight, linear.bias, "none", [], "")
-    return linear(states)
+    return block.LayerNorm(block.dropout(project(block.dense, update)) + states)
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None) -> Tensor:

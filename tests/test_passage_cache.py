@@ -99,3 +99,11 @@ def test_a_passage_read_under_dropout_is_not_reused():
     qa(EXAMPLE)
     qa.model.eval()
     assert qa(EXAMPLE) == make_pipeline(cache_megabytes=0)(EXAMPLE)
+
+
+def test_a_batch_holds_many_short_passages_but_few_long_ones():
+    qa = make_pipeline(cache_megabytes=0, batch_size=8)
+    for context, sizes in (("Ana won.", [8]), ("won " * 400, [2] * 4), ("won " * 2000, [1] * 8)):
+        with mock.patch.object(qa.model, "read_passages", wraps=qa.model.read_passages) as reader:
+            qa(question="Who won?", context=[f"{context} {number}" for number in range(8)])
+        assert [len(call.args[0]) for call in reader.call_args_list] == sizes
