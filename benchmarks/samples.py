@@ -63,11 +63,17 @@ def window_starts(length: int, capacity: int, overlap: int) -> range:
     return range(0, max(1, length - overlap), capacity - overlap)
 
 
-def distinct_stream(passages: Sequence["Passage"], most: int | None = None) -> Iterator[dict[str, str]]:
-    """The file's questions without end, at `most` so many a passage.
+def distinct_stream(
+    passages: Sequence["Passage"], most: int | None = None, shuffle_seed: int | None = None
+) -> Iterator[dict[str, str]]:
+    """The file's questions over and over, at `most` so many a passage.
 
-    A serial number keeps any passage from coming twice.
+    A serial number makes every passage new each time round.
     """
-    for number, passage in enumerate(itertools.cycle(passages), 1):
-        context = f"{passage.context} (Record {number}.)"
-        yield from ({"question": question.text, "context": context} for question in passage.questions[:most])
+    for lap in itertools.count():
+        examples = [
+            {"question": question.text, "context": f"{passage.context} (Record {number}.)"}
+            for number, passage in enumerate(passages, 1 + lap * len(passages))
+            for question in passage.questions[:most]
+        ]
+        yield from examples if shuffle_seed is None else shuffled(examples, shuffle_seed + lap)

@@ -12,6 +12,8 @@ from concurrent.futures import ProcessPoolExecutor
 from statistics import median
 from typing import Any
 
+import torch
+
 from modeling_ernie.data.records import Passage, Question
 from modeling_ernie.passage_cache import PassageCache
 from pipelines.loading import silence_transformers
@@ -59,11 +61,14 @@ def measure_ernie(arguments: argparse.Namespace, passages: list[Passage]) -> dic
         further += [timed(ask, qa, [example])[0] for example in own[1:3]]
     passes = [from_cold(examples) for _ in range(arguments.repeats)]
     seconds, peaks = median(seconds for seconds, _ in passes), peak_memory()
+    with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+        plain_seconds = median(from_cold(examples)[0] for _ in range(arguments.repeats))
     typical = examples_of([sorted(passages, key=lambda passage: len(passage.context))[len(passages) // 2]])
     longer = [(question, " ".join([context] * 10)) for question, context in typical]
     return peaks | {
         "questions_per_second": len(examples) / seconds,
         "pass_seconds": [seconds for seconds, _ in passes],
+        "questions_per_second_without_onednn": len(examples) / plain_seconds,
         "f1": summary_of(examples, passes[0][1])["f1"],
         "new_passage_ms": 1000 * median(new),
         "further_question_ms": 1000 * median(further) if further else None,
@@ -169,6 +174,7 @@ def _print(systems: dict[str, dict[str, Any]], repeats: int) -> None:
         ["system", *columns], [[name, *map(system.get, columns.values())] for name, system in systems.items()]
     )
     print(f"Ernie: median of {repeats} passes. Peers: one pass, median over up to {_CHUNKS} chunks.")
+    print(f"Ernie on the peers' kernel: {ours['questions_per_second_without_onednn']:.1f} questions/s")
     calls = {
         "one question, new passage": "new_passage",
         "further question, recent passage": "further_question",

@@ -24,7 +24,9 @@ def measure(arguments: argparse.Namespace) -> dict[str, Any]:
 
     print("questions  resident MB  seconds")
     record(0)
-    stream = distinct_stream(passages, arguments.questions_per_passage)
+    stream = distinct_stream(
+        passages, arguments.questions_per_passage, arguments.seed if arguments.shuffle else None
+    )
     for done, _ in enumerate(qa(itertools.islice(stream, total)), 1):
         if done in marks:
             record(done)
@@ -39,6 +41,7 @@ def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--questions", type=positive, default=100_000, help="(default: 100000)")
     parser.add_argument("--questions_per_passage", type=positive, help="at most this many (default: all)")
+    parser.add_argument("--shuffle", action="store_true", help="scatter each passage's questions")
     run(parser, measure)
 
 

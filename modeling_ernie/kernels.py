@@ -16,7 +16,8 @@ def project(linear: nn.Module, states: Tensor) -> Tensor:
     It is compiled and kept for each shape, so callers round the number of rows to keep the shapes few.
     """
     is_plain = type(linear) is nn.Linear and states.is_cpu and states.dtype == torch.float32
-    if _HAS_ONEDNN and is_plain and not torch.is_grad_enabled() and not torch.is_autocast_enabled("cpu"):
+    is_inference = not torch.is_grad_enabled() and not torch.is_autocast_enabled("cpu")
+    if _HAS_ONEDNN and torch.backends.mkldnn.enabled and is_plain and is_inference:
         return torch.ops.mkldnn._linear_pointwise(states, linear.weight, linear.bias, "none", [], "")
     return linear(states)
 

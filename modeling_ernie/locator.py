@@ -18,8 +18,8 @@ _CHANNELS = 5
 _DISTANCES = (1, 3, 6, 12, 24)
 _RANGES = 2 * len(_DISTANCES) + 10
 _ALIGNMENT_SIZE = 64
-# On a CPU, features are made for about this many pairs of a token and a slot at a time. A block stays in
-# the processor's cache, and small blocks of few shapes do not fragment the heap on a long stream.
+# Inference on a CPU makes features for about this many pairs of a token and a slot at a time. A block stays
+# in the processor's cache, and small blocks of few shapes do not fragment the heap on a long stream.
 _CELLS_PER_BLOCK = 2048
 _ROUND_LENGTH = 16
 
@@ -116,11 +116,11 @@ class Locator(nn.Module):
             *(functional.pad(edges, spare) for edges in _range_edges(passage)),
             project(self.from_token, functional.pad(passage_states, spare)).transpose(0, 1)[:, :, None],
         ]
-        step = _ROUND_LENGTH * max(1, _CELLS_PER_BLOCK // (_ROUND_LENGTH * count * SLOTS))
+        step = len(by_token[0])
+        if passage.is_cpu and not torch.is_grad_enabled():
+            step = _ROUND_LENGTH * max(1, _CELLS_PER_BLOCK // (_ROUND_LENGTH * count * SLOTS))
         blocks = []
-        for lower, upper, token in zip(
-            *(part.split(step if passage.is_cpu else len(part)) for part in by_token), strict=True
-        ):
+        for lower, upper, token in zip(*(part.split(step) for part in by_token), strict=True):
             token_bias, token_key = token.chunk(2, -1)
             nearby = _sum_between(running, lower, upper).to(slots.dtype)
             features = project(self.from_matches, nearby).view(len(token), count, SLOTS, -1) + token_bias

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 
@@ -117,11 +118,11 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         groups: list[list[int]] = [[] for _ in passages]
         for question, passage in enumerate(passage_index.tolist()):
             groups[passage].append(question)
-        order = send([question for group in groups for question in group], question_tokens.device)
-        rows = order.split([len(group) for group in groups])
         tables = [
-            question_tokens[own, : max(lengths[question] for question in group)]
-            for group, own in zip(groups, rows, strict=True)
+            question_tokens[
+                send(group, question_tokens.device), : max(lengths[question] for question in group)
+            ]
+            for group in groups
         ]
         questions = [
             [
@@ -148,7 +149,7 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
             if distance is not None:
                 for name in ("pointer_logits", "span_logits"):
                     part[name] = part[name] - POINTER_PENALTY * distance[:, None]
-        scores = _merge(parts, rows)
+        scores = _merge(parts, [question for group in groups for question in group])
         if labels is None:
             return ErnieDropOutput(**scores)
         with torch.autocast(self.device.type, enabled=False):
@@ -204,14 +205,18 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         ]
 
 
-def _merge(parts: list[dict[str, Tensor]], rows: Sequence[Tensor]) -> dict[str, Any]:
-    """Pads the passages' scores to one length, and puts each question's in its own row."""
-    if len(parts) == 1:
-        return parts[0]
-    merged = {}
-    for name, first in parts[0].items():
-        shape = (sum(map(len, rows)), *first.shape[1:-1], max(part[name].shape[-1] for part in parts))
-        merged[name] = first.new_full(shape, 0.0 if name.startswith("owner") else MASKED)
-        for part, own in zip(parts, rows, strict=True):
-            merged[name][own, ..., : part[name].shape[-1]] = part[name]
-    return merged
+def _merge(parts: list[dict[str, Tensor]], order: list[int]) -> dict[str, Any]:
+    """Pads the passages' scores to one length, and restores the order of the questions."""
+    merged = parts[0]
+    if len(parts) > 1:
+        merged = {}
+        for name in parts[0]:
+            width = max(part[name].shape[-1] for part in parts)
+            fill = 0.0 if name.startswith("owner") else MASKED
+            merged[name] = torch.cat(
+                [functional.pad(part[name], (0, width - part[name].shape[-1]), value=fill) for part in parts]
+            )
+    if order == sorted(order):
+        return merged
+    restore = send(sorted(range(len(order)), key=order.__getitem__), merged["operation_logits"].device)
+    return {name: scores[restore] for name, scores in merged.items()}

@@ -58,6 +58,16 @@ def test_a_stream_never_repeats_a_passage():
     assert len({row["context"] for row in rows}) == 12
 
 
+def test_a_stream_can_be_shuffled_or_thinned():
+    passages = make_passages(3)
+    count = len(examples_of(passages))
+    plain, mixed = (
+        list(itertools.islice(distinct_stream(passages, None, seed), count)) for seed in (None, 0)
+    )
+    assert plain != mixed and sorted(plain, key=str) == sorted(mixed, key=str)
+    assert len({row["context"] for row in itertools.islice(distinct_stream(passages, most=1), 7)}) == 7
+
+
 def test_subjects():
     subjects = Subjects([GAME, SIEGE, OTHER_SIEGE, CENSUS])
     assert subjects.across_football(GAME) == [SIEGE, OTHER_SIEGE, CENSUS]
