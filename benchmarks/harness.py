@@ -95,9 +95,7 @@ def load_passages(path: Path, for_scoring: bool = False) -> list[Passage]:
 
 
 def load_ernie(arguments: argparse.Namespace) -> Any:
-    qa = load_pipeline(arguments.model, arguments.device)
-    qa.model.to(getattr(torch, arguments.dtype))
-    return qa
+    return load_pipeline(arguments.model, arguments.device, arguments.dtype)
 
 
 def ask(qa: Any, examples: Sequence[Example]) -> list[dict[str, Any]]:

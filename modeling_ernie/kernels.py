@@ -1,9 +1,10 @@
-"""What depends on the hardware: which kernel multiplies, and how values reach a GPU."""
+"""What depends on the hardware: which kernels run, and how values reach a GPU."""
 
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith(
     "AVX"
@@ -20,6 +21,25 @@ def project(linear: nn.Module, states: Tensor) -> Tensor:
     if _HAS_ONEDNN and torch.backends.mkldnn.enabled and is_plain and is_inference:
         return torch.ops.mkldnn._linear_pointwise(states, linear.weight, linear.bias, "none", [], "")
     return linear(states)
+
+
+def attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None) -> Tensor:
+    """From [1, heads, tokens, size] to [tokens, heads * size].
+
+    A CPU compiles and keeps a half-precision kernel for every new shape. That pays in training, but
+    would cost a stream of passages a gigabyte, so inference attends in float32.
+    """
+    if query.is_cpu and not torch.is_grad_enabled():
+        attended = functional.scaled_dot_product_attention(
+            query.float(), key.float(), value.float(), None if mask is None else mask.float()
+        ).to(query.dtype)
+    elif query.is_cpu and query.dtype == torch.bfloat16:
+        # Three times as fast here as the fused kernel.
+        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
+        attended = (scores if mask is None else scores + mask).softmax(-1) @ value
+    else:
+        attended = functional.scaled_dot_product_attention(query, key, value, mask)
+    return attended[0].transpose(0, 1).flatten(1)
 
 
 def send(values: Tensor | Sequence[int], device: torch.device) -> Tensor:

@@ -141,7 +141,7 @@ class Locator(nn.Module):
         same_piece = questions[..., Column.ID, None] == passage[:, Column.ID]
         same_pair = functional.pad((same_piece[:, :-1, :-1] & same_piece[:, 1:, 1:]).float(), (0, 1, 0, 1))
 
-        passage_words = embeddings[passage[:, Column.ID]]
+        passage_words = embeddings[passage[:, Column.ID]].to(passage_states.dtype)
         centre = passage_words.mean(0)
         question_words = functional.normalize(embeddings[questions[..., Column.ID]] - centre, dim=-1)
         related = (

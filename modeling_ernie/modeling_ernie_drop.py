@@ -30,6 +30,8 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
     base_model_prefix = "ernie_drop"
     main_input_name = "passage_tokens"
     _supports_sdpa = True
+    # The heads are small, and their shapes follow each passage: see `kernels.attend`.
+    _keep_in_fp32_modules_strict = ["heads"]
     _auto_class: Any = "AutoModelForQuestionAnswering"
 
     def __init__(self, config: ErnieDropConfig) -> None:
@@ -138,9 +140,9 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
             for table, passage in zip(tables, passages, strict=True)
         ]
         states = self._read(passages, questions, memories, remote)
-        words = self.get_input_embeddings().weight.detach()
+        words, dtype = self.get_input_embeddings().weight.detach(), next(self.heads.parameters()).dtype
         parts = [
-            self.heads(passage, passage_states, table, question_states, words)
+            self.heads(passage, passage_states.to(dtype), table, question_states.to(dtype), words)
             for passage, table, (passage_states, question_states) in zip(
                 passages, tables, states, strict=True
             )

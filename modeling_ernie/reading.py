@@ -17,7 +17,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from .configuration_ernie_drop import ErnieDropConfig
-from .kernels import project, send
+from .kernels import attend, project, send
 
 # On a CPU, a pass's activations stay in the cache, however long the passage. A GPU wants fewer, larger ones.
 _TOKENS_PER_CPU_PASS, _TOKENS_PER_GPU_PASS = 1024, 16384
@@ -206,23 +206,13 @@ def _add_and_normalise(block: Any, update: Tensor, states: Tensor) -> Tensor:
     return block.LayerNorm(block.dropout(project(block.dense, update)) + states)
 
 
-def _attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None) -> Tensor:
-    if query.is_cpu and query.dtype == torch.bfloat16:
-        # Three times as fast here as the fused kernel.
-        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
-        attended = (scores if mask is None else scores + mask).softmax(-1) @ value
-    else:
-        attended = functional.scaled_dot_product_attention(query, key, value, mask)
-    return attended[0].transpose(0, 1).flatten(1)
-
-
 def _attend_within_windows(
     lengths: list[int], owned: list[slice], memories: list[PassageMemory], layer: int, *projected: Tensor
 ) -> Tensor:
     attended = []
     queries, keys, values = (tensor.split(lengths, 2) for tensor in projected)
     for query, key, value, kept, memory in zip(queries, keys, values, owned, memories, strict=True):
-        attended.append(_attend(query, key, value))
+        attended.append(attend(query, key, value))
         # Copies, so that a cached passage does not keep its batch alive.
         memory.keys.append(key[:, :, kept].contiguous())
         memory.values.append(value[:, :, kept].contiguous())
@@ -235,7 +225,7 @@ def _attend_to_passages(
     queries, keys, values = (tensor.split([length for length, _, _ in blocks], 2) for tensor in projected)
     return torch.cat(
         [
-            _attend(
+            attend(
                 query,
                 torch.cat([memory.keys[layer], key], 2),
                 torch.cat([memory.values[layer], value], 2),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 
-def load_pipeline(model: str | None = None, device: str | None = None) -> Any:
+def load_pipeline(model: str | None = None, device: str | None = None, dtype: str = "float32") -> Any:
     """`model` is a folder or a Hub id, and by default the bundled model. No code from it is run."""
     if model is not None and not _is_hub_id(model):
         check_model_folder(Path(model))
@@ -19,7 +19,7 @@ def load_pipeline(model: str | None = None, device: str | None = None) -> Any:
     settings, _ = transformers.PreTrainedConfig.get_config_dict(model)
     if settings.get("model_type") != modeling_ernie.ErnieDropConfig.model_type:
         raise ValueError(f"{model} is not an Ernie model: its model_type is {settings.get('model_type')!r}")
-    return transformers.pipeline("drop-qa", model=model, device=device, trust_remote_code=False)  # type: ignore[call-overload]
+    return transformers.pipeline("drop-qa", model=model, device=device, dtype=dtype, trust_remote_code=False)  # type: ignore[call-overload]
 
 
 def keep_passage(qa: Any, context: str) -> None:

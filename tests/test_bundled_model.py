@@ -46,6 +46,18 @@ def test_weights_of_format_1_keep_their_meaning(qa, question, spans):
     assert qa(question=question, context=REPORT)["spans"] == spans
 
 
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
+def test_half_precision_gives_the_same_clear_answers(qa, dtype):
+    questions = [
+        "How many days after the fair opened did it close?",
+        "Which had more visitors, Hall B or Hall C?",
+    ]
+    found = pipeline("drop-qa", device="cpu", dtype=dtype)(questions, REPORT)
+    assert found == [
+        result | {"score": pytest.approx(result["score"], abs=0.05)} for result in qa(questions, REPORT)
+    ]
+
+
 def test_it_is_one_small_safetensors_file_with_no_copy_of_the_code():
     assert (FOLDER / "model.safetensors").stat().st_size <= 70e6
     assert {path.suffix for path in FOLDER.iterdir()} == {".json", ".md", ".safetensors"}

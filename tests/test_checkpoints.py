@@ -63,7 +63,8 @@ def test_half_precision_weights_load_as_float32_unless_asked(tmp_path):
     make_model().half().save_pretrained(tmp_path)
     for options, dtype in (({}, torch.float32), ({"dtype": torch.bfloat16}, torch.bfloat16)):
         qa = pipeline("drop-qa", model=str(tmp_path), tokenizer=make_tokenizer(), **options)
-        assert {weight.dtype for weight in qa.model.parameters()} == {dtype}
+        assert {weight.dtype for weight in qa.model.encoder.parameters()} == {dtype}
+        assert {weight.dtype for weight in qa.model.heads.parameters()} == {torch.float32}
         assert 0 < qa(EXAMPLE)["score"] < 1
 
 

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tiny import make_model
 
-from modeling_ernie.reading import Reader, _attend, cut_windows
+from modeling_ernie.kernels import attend
+from modeling_ernie.reading import Reader, cut_windows
 
 ENCODERS = {
     "bert": {},
@@ -112,13 +113,15 @@ def test_joint_reading_equals_the_unpadded_encoder(kind):
         assert_same(passage_states, torch.cat(owned))
 
 
+@pytest.mark.parametrize("training", [False, True])
 @pytest.mark.parametrize("masked", [False, True])
-def test_bfloat16_attention_equals_the_fused_kernel(masked):
+def test_bfloat16_attention_equals_the_fused_kernel(masked, training):
     torch.manual_seed(0)
     query, key, value = torch.randn(3, 1, 2, 12, 16).bfloat16()
     mask = torch.full((12, 12), -torch.inf).triu(1) if masked else None
-    found = _attend(query, key, value, mask.bfloat16() if masked else None)
-    expected = _attend(query.float(), key.float(), value.float(), mask)
+    with torch.set_grad_enabled(training):
+        found = attend(query, key, value, mask.bfloat16() if masked else None)
+    expected = attend(query.float(), key.float(), value.float(), mask)
     assert found.dtype == torch.bfloat16
     torch.testing.assert_close(found.float(), expected, atol=0.03, rtol=0)
 
