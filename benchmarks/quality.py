@@ -20,8 +20,8 @@ from typing import Any
 from modeling_ernie import ErnieDropProcessor
 from modeling_ernie.data.records import Passage
 from modeling_ernie.evaluation.scores import format_summary, score_questions
-from modeling_ernie.operations import OPERATIONS
-from modeling_ernie.tokens import TokenizedText
+from modeling_ernie.program_operations import OPERATIONS
+from modeling_ernie.text_tokens import TokenizedText
 from modeling_ernie.training.derivations import Deriver
 from modeling_ernie.training.features import tokenize_passage
 

@@ -6,8 +6,8 @@ from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from .configuration_ernie_drop import ErnieDropConfig
-from .heads import ErnieDropOutput
 from .modeling_ernie_drop import ErnieDropForQuestionAnswering
+from .net_heads import ErnieDropOutput
 from .pipeline_drop_qa import DropQAPipeline
 from .processing_ernie_drop import ErnieDropProcessor
 

@@ -7,13 +7,13 @@ from typing import Any
 import torch
 
 from .decoding import Candidate, Decoder
-from .kernels import send
+from .net_kernels import send
 from .passage_cache import PassageCache, ReadPassage
 from .poster import PosterDecoder
 from .processing_ernie_drop import ErnieDropProcessor, collate
-from .tokens import TokenizedText
+from .text_tokens import TokenizedText
 
-Answer = dict[str, Any]
+Prediction = dict[str, Any]
 # A batch's scores take memory in proportion to its questions times its longest passage.
 _CELLS_PER_QUESTION = 512
 # So do the keys and values of all its passages, which count most where each has only one question.
@@ -53,11 +53,11 @@ class Answerer:
 
     def answer(
         self, pairs: Sequence[tuple[str, str]], top_k: int = 1, batch_size: int = 32, first_index: int = 0
-    ) -> list[list[Answer]]:
+    ) -> list[list[Prediction]]:
         """The best answers to each (question, context), in order. Errors count from `first_index`."""
         weights = self._weights()
         decoder = PosterDecoder if self.model.config.design == "poster" else Decoder
-        answers: list[list[Answer]] = [[] for _ in pairs]
+        answers: list[list[Prediction]] = [[] for _ in pairs]
         for batch in self._batches(pairs, batch_size, first_index, weights):
             for (index, passage, question), scores in zip(batch, self._score(batch, weights), strict=True):
                 found = decoder(scores, self.model.config.operations, passage.tokens, question).best(top_k)
@@ -138,7 +138,7 @@ class Answerer:
         }
         return [{name: rows[row] for name, rows in scores.items()} for row in range(len(batch))]
 
-    def _present(self, candidate: Candidate, score: float, question: str, context: str) -> Answer:
+    def _present(self, candidate: Candidate, score: float, question: str, context: str) -> Prediction:
         result, texts = candidate.result, {"question": question, "context": context}
         return {
             "answer": ", ".join(result.spans),

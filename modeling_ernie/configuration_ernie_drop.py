@@ -4,7 +4,7 @@ from typing import Any
 
 from transformers import AutoConfig, PreTrainedConfig
 
-from .operations import DEFAULT_OPERATIONS
+from .program_operations import DEFAULT_OPERATIONS
 
 FORMAT_VERSION = 1
 # These share BERT's layer layout, which reading once steps through itself.

@@ -8,13 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from .beam import Beam, Weighted, softmax
-from .executor import Result, execute, picked_item
-from .operand_decoding import OperandDecoder
-from .operations import OPERATIONS, SAME_UNIT, Operation
-from .programs import SCALES, ImpossibleProgram, Mention, Operand, Program
-from .span_decoding import SpanDecoder
-from .tokens import TokenizedText
+from .decoding_beam import Beam, Weighted, softmax
+from .decoding_operands import OperandDecoder
+from .decoding_spans import SpanDecoder
+from .program_choices import SCALES, ImpossibleProgram, Operand, Place, Program
+from .program_executor import Result, execute, picked_item
+from .program_operations import OPERATIONS, SAME_UNIT, Operation
+from .text_tokens import TokenizedText
 
 _USUAL_BEAM = Beam(4, 0.02)
 _IMPLAUSIBLE = 0.1
@@ -137,7 +137,7 @@ class Decoder:
             for chance, index in self.beam.likeliest(softmax(self.scores["scale_logits"][indices]))
         ]
 
-    def answer_spans(self, returns: str, operands: tuple[Operand, ...]) -> Weighted[tuple[Mention, ...]]:
+    def answer_spans(self, returns: str, operands: tuple[Operand, ...]) -> Weighted[tuple[Place, ...]]:
         if returns == "spans":
             return self.spans.tagged()
         if returns == "option":
@@ -153,7 +153,7 @@ class Decoder:
             return [(1.0, ())]
         return [(chance, (span,)) for chance, span in single]
 
-    def picked(self, operand: Operand) -> Mention | None:
+    def picked(self, operand: Operand) -> Place | None:
         try:
             return picked_item(operand, self.operands.bounds, self.passage.text, self.question.text)
         except ImpossibleProgram:

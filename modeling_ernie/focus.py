@@ -7,7 +7,7 @@ question's attention, so at inference such text is weighed down. None of it is c
 import torch
 from torch import Tensor
 
-from .locator import same_stems
+from .net_locator import same_stems
 
 # In nats, for the tokens that have none of the question's words within reach.
 ATTENTION_PENALTY = 4.0

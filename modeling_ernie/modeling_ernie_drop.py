@@ -12,14 +12,14 @@ from transformers import AutoConfig, AutoModel, PreTrainedModel
 
 from .configuration_ernie_drop import READ_ONCE_ENCODERS, ErnieDropConfig
 from .focus import ATTENTION_PENALTY, POINTER_PENALTY, remoteness
-from .heads import MASKED, ErnieDropOutput, Heads
-from .kernels import send
-from .likelihood import Factors, negative_log_likelihood
-from .locator import same_stems
+from .net_encoder import PassageMemory, Reader
+from .net_heads import MASKED, ErnieDropOutput, Heads
+from .net_kernels import send
+from .net_locator import same_stems
+from .net_loss import Factors, negative_log_likelihood
 from .pipeline_drop_qa import DropQAPipeline  # noqa: F401  (only files reached from here are saved with a model)
 from .poster import PosterHeads
-from .reading import PassageMemory, Reader
-from .tokens import DATE_PARTS, MAGNITUDES, Column
+from .text_tokens import DATE_PARTS, MAGNITUDES, Feature
 
 
 class ErnieDropForQuestionAnswering(PreTrainedModel):
@@ -163,15 +163,15 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
     def _embed(self, tokens: Tensor, passage: Tensor | None = None) -> Tensor:
         """A question's words are told whether they occur in its `passage`."""
         if self.config.design == "poster":
-            return self.get_input_embeddings()(tokens[..., Column.ID])
-        stems = tokens[..., Column.STEM]
+            return self.get_input_embeddings()(tokens[..., Feature.ID])
+        stems = tokens[..., Feature.STEM]
         match = torch.zeros_like(stems)
         if passage is not None:
             match = (stems > 0) * (1 + same_stems(tokens, passage).any(-1))
         return (
-            self.get_input_embeddings()(tokens[..., Column.ID])
-            + self.magnitude_embeddings(tokens[..., Column.MAGNITUDE])
-            + self.date_embeddings(tokens[..., Column.DATE_PARTS])
+            self.get_input_embeddings()(tokens[..., Feature.ID])
+            + self.magnitude_embeddings(tokens[..., Feature.MAGNITUDE])
+            + self.date_embeddings(tokens[..., Feature.DATE_PARTS])
             + self.match_embeddings(match)
         )
 

@@ -4,8 +4,8 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass
 
-from .reading import PassageMemory
-from .tokens import TokenizedText
+from .net_encoder import PassageMemory
+from .text_tokens import TokenizedText
 
 
 @dataclass

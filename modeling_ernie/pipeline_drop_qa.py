@@ -6,7 +6,7 @@ from typing import Any
 
 from transformers import Pipeline
 
-from .answering import Answer, Answerer
+from .answering import Answerer, Prediction
 from .limits import check_text
 
 # How far ahead a stream is read, to find the questions that share a passage.
@@ -141,7 +141,7 @@ def _broadcast(questions: Any, contexts: Any) -> Iterable[dict[str, Any]]:
     return list(examples) if is_sized else examples
 
 
-def _withheld(best: Answer, min_score: float) -> Answer:
+def _withheld(best: Prediction, min_score: float) -> Prediction:
     if best["type"] == "none":
         return best
     return best | {

@@ -11,13 +11,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .beam import Weighted, softmax
 from .decoding import Decoder
-from .heads import TALLIES, mask_edges
-from .operand_decoding import mention_at
-from .operations import Operation
-from .programs import Operand, Program
-from .tokens import Column
+from .decoding_beam import Weighted, softmax
+from .decoding_operands import mention_at
+from .net_heads import TALLIES, mask_edges
+from .program_choices import Operand, Program
+from .program_operations import Operation
+from .text_tokens import Feature
 
 
 def _feed_forward(inputs: int, size: int, outputs: int) -> nn.Module:
@@ -70,7 +70,7 @@ class PosterHeads(nn.Module):
             inputs = [passage_states, summary[:, None].expand_as(passage_states)]
             if self.number_values:
                 inputs.append(
-                    (passage_tokens[:, Column.LOG_VALUE, None] / 10_000).expand(len(summary), -1, -1)
+                    (passage_tokens[:, Feature.LOG_VALUE, None] / 10_000).expand(len(summary), -1, -1)
                 )
             scores["sign_logits"] = self.sign(torch.cat(inputs, -1)).transpose(1, 2).float()
         return scores

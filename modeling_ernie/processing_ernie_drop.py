@@ -9,8 +9,8 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from .limits import MAX_CONTEXT_NUMBERS, MAX_CONTEXT_TOKENS, MAX_QUESTION_TOKENS, check_size, check_text
-from .programs import Text
-from .tokens import TokenizedText, tokenize
+from .program_choices import Text
+from .text_tokens import TokenizedText, tokenize
 
 
 def _read(field: str, string: str) -> Text:

@@ -7,13 +7,13 @@ import sys
 from pathlib import Path
 from typing import TextIO
 
-from .torchless import limits, number_reader, readers, records, table_passages, tables
+from .torchless import limits, readers, records, table_passages, tables, text_numbers
 
 
 def check_input(field: str, text: str) -> None:
     """Applies every limit on a `question` or `context` that needs no tokenizer."""
     limits.check_text(field, text)
-    limits.check_size(field, len(number_reader.find_numbers(text)), limits.MAX_CONTEXT_NUMBERS, "numbers")
+    limits.check_size(field, len(text_numbers.find_numbers(text)), limits.MAX_CONTEXT_NUMBERS, "numbers")
 
 
 def without_input_index(error: ValueError) -> str:

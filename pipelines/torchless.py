@@ -10,10 +10,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-__all__ = ["limits", "number_reader", "readers", "records", "scores", "table_passages", "tables"]
+__all__ = ["limits", "text_numbers", "readers", "records", "scores", "table_passages", "tables"]
 
 if TYPE_CHECKING:
-    from modeling_ernie import limits, number_reader
+    from modeling_ernie import limits, text_numbers
     from modeling_ernie.data import readers, records, table_passages, tables
     from modeling_ernie.evaluation import scores
 else:

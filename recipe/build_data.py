@@ -8,11 +8,11 @@ from check_sheets import read_contexts
 
 from modeling_ernie.data.program_json import write_passages
 from modeling_ernie.data.readers import read_passages
-from modeling_ernie.synthetic.football import read_games
-from modeling_ernie.synthetic.labelled import attach_programs
-from modeling_ernie.synthetic.mixture import Amounts, Sources, mix
-from modeling_ernie.synthetic.sheets import read_sheets
-from modeling_ernie.synthetic.tatqa import read_tatqa
+from recipe.generators.football import read_games
+from recipe.generators.labelled import attach_programs
+from recipe.generators.mixture import Amounts, Sources, mix
+from recipe.generators.sheets import read_sheets
+from recipe.generators.tatqa import read_tatqa
 
 HERE = Path(__file__).parent
 INGREDIENTS = ("programs", "sheets", "generators", "other", "variation")

@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from modeling_ernie.synthetic.football.reader import parse_games
+from recipe.generators.football.reader import parse_games
 
 
 def main() -> int:

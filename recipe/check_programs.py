@@ -5,11 +5,11 @@ import re
 import sys
 from pathlib import Path
 
+from modeling_ernie.data.notation import occurrences
 from modeling_ernie.data.readers import read_passages
 from modeling_ernie.data.records import Passage
-from modeling_ernie.programs import Text
-from modeling_ernie.synthetic.labelled import ID_LENGTH, apply_label, labelled_lines
-from modeling_ernie.synthetic.notation import occurrences
+from modeling_ernie.program_choices import Text
+from recipe.generators.labelled import ID_LENGTH, apply_label, labelled_lines
 
 
 def number_repeats(context: str) -> str:

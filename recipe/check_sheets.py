@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from modeling_ernie.synthetic.sheets import SheetFile, parse_sheets
+from recipe.generators.sheets import SheetFile, parse_sheets
 
 
 def read_contexts(drop: Path | None, xquad: Path | None) -> dict[str, str]:

@@ -2,15 +2,15 @@
 
 import re
 
-from modeling_ernie.executor import execute
-from modeling_ernie.programs import Mention, Operand, Program, Text
+from modeling_ernie.program_choices import Operand, Place, Program, Text
+from modeling_ernie.program_executor import execute
 
 
 def at(text, words, source="context"):
     """The first whole-word occurrence of `words`, or the n-th for "words#n"."""
     words, _, nth = words.partition("#")
     found = list(re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text))
-    return Mention(source, *found[int(nth or 1) - 1].span())
+    return Place(source, *found[int(nth or 1) - 1].span())
 
 
 def operand(context, notation):

@@ -5,7 +5,7 @@ from tiny import make_tokenizer
 
 from modeling_ernie import ErnieDropProcessor
 from modeling_ernie.data.records import Answer, Passage, Question
-from modeling_ernie.operations import DEFAULT_OPERATIONS
+from modeling_ernie.program_operations import DEFAULT_OPERATIONS
 from modeling_ernie.training.derivations import Deriver, as_rows
 
 

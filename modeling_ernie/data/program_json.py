@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..operations import OPERATIONS
-from ..programs import PICK_NAMES, RELATIONS, SCALES, Bound, Mention, Operand, Program
+from ..program_choices import PICK_NAMES, RELATIONS, SCALES, Bound, Operand, Place, Program
+from ..program_operations import OPERATIONS
 from .records import Passage, Question
 
 
@@ -17,14 +17,14 @@ def read_program(record: Any, where: str) -> Program | None:
     try:
         operands = tuple(
             Operand(
-                tuple(Mention(**item) for item in operand["items"]),
+                tuple(Place(**item) for item in operand["items"]),
                 operand["pick"],
-                operand["cue"] and Mention(**operand["cue"]),
+                operand["cue"] and Place(**operand["cue"]),
             )
             for operand in record["operands"]
         )
-        spans = tuple(Mention(**span) for span in record["spans"])
-        bounds = tuple(Bound(bound["relation"], Mention(**bound["limit"])) for bound in record["bounds"])
+        spans = tuple(Place(**span) for span in record["spans"])
+        bounds = tuple(Bound(bound["relation"], Place(**bound["limit"])) for bound in record["bounds"])
         program = Program(record["operation"], operands, spans, bounds, record["scale"], record["tally"])
         _check(program)
     except (KeyError, TypeError, ValueError) as error:

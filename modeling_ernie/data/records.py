@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..programs import Program
+from ..program_choices import Program
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from ..calendar_math import spell_date
-from ..date_reader import find_dates
 from ..limits import check_text
+from ..program_calendar import spell_date
+from ..text_dates import find_dates
 from .records import Answer, Passage, Question
 from .tables import ANSWER, CONTEXT, QUESTION, is_blank, missing_column, read_rows
 

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ..operations import DEFAULT_OPERATIONS
+from ..program_operations import DEFAULT_OPERATIONS
 
 POSTER_HEADS = {"count": "tally", "question_span": "question_span", "add_subtract": "signed_sum"}
 

@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from ..executor import round_quotient
-from ..operations import UNSIGNED, Operation
-from ..programs import SCALES, ImpossibleProgram
-from ..tokens import Column, TokenizedText
+from ..program_choices import SCALES, ImpossibleProgram
+from ..program_executor import round_quotient
+from ..program_operations import UNSIGNED, Operation
+from ..text_tokens import Feature, TokenizedText
 
 Match = tuple[Operation, str, tuple[int, ...]]
 # How many values are offered to an operation of one, two and three operands.
@@ -55,8 +55,8 @@ class ArithmeticSearch:
 
     def _offered(self, kind: str, question: TokenizedText) -> list[tuple[int, Any]]:
         """(position, value) pairs: the question's, then the passage's by how much of the question is near."""
-        stems = self.passage.table[:, Column.STEM]
-        asked = np.isin(stems, question.table[:, Column.STEM]) & (stems > 0)
+        stems = self.passage.table[:, Feature.STEM]
+        asked = np.isin(stems, question.table[:, Feature.STEM]) & (stems > 0)
         _, which, counts = np.unique(stems, return_inverse=True, return_counts=True)
         nearness = np.convolve(asked / counts[which], np.hanning(41))[20:]
         values = sorted(getattr(self.passage, kind).items(), key=lambda pair: -nearness[pair[0]])

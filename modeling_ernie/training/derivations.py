@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 
 from ..data.records import Answer, Question
-from ..executor import picked_item
-from ..likelihood import FACTORS, KIND_COLUMNS, KINDS
-from ..operations import OPERATIONS, SET_KINDS, SMALLER_WINS, Operation
-from ..programs import PICK_NAMES, RELATIONS, SCALES, ImpossibleProgram, Mention, Program, Text
-from ..tokens import TokenizedText
+from ..net_loss import FACTORS, KIND_COLUMNS, KINDS
+from ..program_choices import PICK_NAMES, RELATIONS, SCALES, ImpossibleProgram, Place, Program, Text
+from ..program_executor import picked_item
+from ..program_operations import OPERATIONS, SET_KINDS, SMALLER_WINS, Operation
+from ..text_tokens import TokenizedText
 from .arithmetic_search import ArithmeticSearch
 from .span_search import find_options, find_spans
 
@@ -238,7 +238,7 @@ class Deriver:
             ]
         return [("tally", program.tally)] if returns == "tally" else []
 
-    def position(self, item: Mention, kind: str, question: TokenizedText) -> int:
+    def position(self, item: Place, kind: str, question: TokenizedText) -> int:
         """The token that stands for a mention; a question's are negative."""
         tokens = question if item.source == "question" else self.passage
         date = tokens.text.date_at(item) if kind == "date" else None

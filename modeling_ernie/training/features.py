@@ -10,9 +10,9 @@ import numpy as np
 import torch
 
 from ..data.records import Passage
-from ..likelihood import LABEL_COLUMNS
+from ..net_loss import LABEL_COLUMNS
 from ..processing_ernie_drop import ErnieDropProcessor, collate
-from ..tokens import Column, TokenizedText
+from ..text_tokens import Feature, TokenizedText
 from .derivations import Deriver, as_rows
 from .poster_derivations import PosterDeriver
 
@@ -97,11 +97,11 @@ def make_batch(features: datasets.Dataset, units: Sequence[Unit]) -> dict[str, t
     passages, passage_index, labels = [], [], []
     for number, (index, chosen) in enumerate(units):
         row = features[index]
-        passages.append(np.reshape(row["passage"], (-1, len(Column))))
+        passages.append(np.reshape(row["passage"], (-1, len(Feature))))
         for question in chosen:
             factors = np.reshape(row["labels"][question], (-1, LABEL_COLUMNS - 1))
             labels.append(np.insert(factors, 0, len(questions), axis=1))
-            questions.append(np.reshape(row["questions"][question], (-1, len(Column))))
+            questions.append(np.reshape(row["questions"][question], (-1, len(Feature))))
             passage_index.append(number)
     return collate(passages, questions, passage_index) | {
         "labels": torch.tensor(np.concatenate(labels), dtype=torch.long)

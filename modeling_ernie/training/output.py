@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..answering import Answer
+from ..answering import Prediction
 from .sources import Split
 from .state import CHECKPOINTS
 
@@ -52,7 +52,7 @@ def write_json(path: Path, value: Mapping[str, Any]) -> None:
     path.write_text(json.dumps(value, indent=2) + "\n")
 
 
-def write_predictions(folder: Path, split: Split, answers: Sequence[Answer]) -> None:
+def write_predictions(folder: Path, split: Split, answers: Sequence[Prediction]) -> None:
     """`predictions.json` is for the official script; `answers.jsonl` has the working, and repeated ids."""
     questions = [question for passage in split.passages for question in passage.questions]
     pairs = list(zip(questions, answers, strict=True))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from ..data.records import Answer, Question
-from ..tokens import TokenizedText
+from ..text_tokens import TokenizedText
 from .derivations import Derivation, Deriver, gold_number
 from .span_search import find_spans
 

@@ -15,7 +15,7 @@ from transformers import AutoConfig, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
 from .. import DEFAULT_MODEL
-from ..answering import Answer, calibrated
+from ..answering import Prediction, calibrated
 from ..configuration_ernie_drop import ErnieDropConfig
 from ..evaluation.scores import format_summary, summarise
 from ..modeling_ernie_drop import ErnieDropForQuestionAnswering
@@ -176,7 +176,7 @@ class Run:
             "processes": self.accelerator.num_processes,
         }
 
-    def predict(self, split: Split) -> list[Answer]:
+    def predict(self, split: Split) -> list[Prediction]:
         return predict(
             self.accelerator, self.model, self.tokenizer, split, self.arguments.per_device_eval_batch_size
         )
@@ -188,7 +188,7 @@ class Run:
             answers = self.predict(self.validation_split)
         return summarise(score(self.validation_split, answers))["f1"]
 
-    def validate(self, split: Split) -> tuple[list[Answer], dict[str, Any]]:
+    def validate(self, split: Split) -> tuple[list[Prediction], dict[str, Any]]:
         config = self.model.config
         if self.arguments.fit_calibration:
             config.calibration = ErnieDropConfig().calibration
@@ -204,7 +204,7 @@ class Run:
         self.accelerator.log({"exact_match": summary["exact_match"], "f1": summary["f1"]})
         return answers, summary
 
-    def save(self, results: dict[str, Any], answers: list[Answer] | None, stored_type: torch.dtype) -> None:
+    def save(self, results: dict[str, Any], answers: list[Prediction] | None, stored_type: torch.dtype) -> None:
         with staged(self.arguments.output_dir) as folder:
             self.model.to(stored_type).save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)

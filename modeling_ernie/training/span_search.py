@@ -2,8 +2,8 @@
 
 import re
 
-from ..programs import Mention
-from ..tokens import TokenizedText
+from ..program_choices import Place
+from ..text_tokens import TokenizedText
 
 TokenRange = tuple[int, int]
 _MOST_PLACES = 8
@@ -24,7 +24,7 @@ def find_spans(gold: str, tokens: TokenizedText) -> list[TokenRange]:
     pattern = r"(?<![^\W_])" + r"[\W_]{1,4}".join(map(re.escape, words)) + r"(?![^\W_])"
     matches = re.finditer(pattern, tokens.text.string, re.IGNORECASE)
     return [
-        tokens.token_range(Mention(tokens.source, *match.span()))
+        tokens.token_range(Place(tokens.source, *match.span()))
         for match, _ in zip(matches, range(_MOST_PLACES), strict=False)
     ]
 
@@ -52,7 +52,7 @@ def find_options(gold: str, question: TokenizedText) -> tuple[int, dict[int, Tok
         sides = ((opening.end(), divider[0]), (divider[1], len(text.rstrip("?. "))))
         if sides[1 - winner][0] < sides[1 - winner][1]:
             spans[1 - winner] = sides[1 - winner]
-    return winner, {side: question.token_range(Mention("question", *span)) for side, span in spans.items()}
+    return winner, {side: question.token_range(Place("question", *span)) for side, span in spans.items()}
 
 
 def _best_match(gold: str, text: str, start: int, end: int, side: int) -> tuple[float, int, tuple[int, int]]:

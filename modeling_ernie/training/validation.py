@@ -8,14 +8,14 @@ from accelerate import Accelerator
 from accelerate.utils import gather_object
 from scipy.optimize import minimize
 
-from ..answering import Answer, Answerer, calibration_inputs
+from ..answering import Answerer, Prediction, calibration_inputs
 from ..evaluation.scores import QuestionScore, score_questions
 from .sources import Split
 
 
 def predict(
     accelerator: Accelerator, model: Any, tokenizer: Any, split: Split, batch_size: int
-) -> list[Answer]:
+) -> list[Prediction]:
     """One answer per question, in order. Each passage goes to exactly one process."""
     own = list(enumerate(split.passages))[accelerator.process_index :: accelerator.num_processes]
     answerer, answered = Answerer(model.eval(), tokenizer), []
@@ -34,7 +34,7 @@ def predict(
     ]
 
 
-def score(split: Split, answers: Sequence[Answer]) -> list[QuestionScore]:
+def score(split: Split, answers: Sequence[Prediction]) -> list[QuestionScore]:
     return score_questions(
         [question for passage in split.passages for question in passage.questions], answers
     )

@@ -1,0 +1,274 @@
+"""The pipeline's contract, which holds whatever the weights are."""
+
+import inspect
+import itertools
+import json
+import textwrap
+
+import datasets
+import pytest
+import torch
+from tiny import make_model, make_tokenizer
+from transformers import pipeline
+
+from modeling_ernie import DropQAPipeline, ErnieDropProcessor, limits
+from modeling_ernie.program_operations import DEFAULT_OPERATIONS
+
+SEATS = "Labor carried 40 seats, Reform 12."
+STORY = (
+    "Ana Lee's farm opened on 20 May 1990 with 1,250 people. Ben O'Neil, the \"first\" to come, left on "
+    "3 June 1991 and paid $2.5 million. Ana Lee kept 14 percent, and Ben O'Neil twenty five seats."
+)
+QUOTING = ("span", "spans", "owner", "owners", "commonest_owner")
+EXAMPLES = [
+    {"question": "How many more seats did Labor win than Reform?", "context": SEATS},
+    {"question": "Who came first, Ana or Ben?", "context": STORY},
+    {"question": "Who won?", "context": SEATS},
+    {"question": "How many days after 2 May 1990 did over 30 people come?", "context": STORY},
+    {"question": "?", "context": "x"},
+]
+KEYS = {"answer", "spans", "type", "score", "start", "end", "operation", "explanation", "evidence"}
+
+
+@pytest.fixture(scope="module")
+def qa(tiny_model):
+    return pipeline("drop-qa", model=str(tiny_model), cache_megabytes=0)
+
+
+@pytest.fixture(scope="module")
+def singly(qa):
+    return [roughly(qa(**example)) for example in EXAMPLES]
+
+
+@pytest.fixture(scope="module")
+def forced():
+    """Gives a pipeline whose selector always chooses the named operation, on direct or picked operands."""
+    qa = pipeline("drop-qa", model=make_model(), tokenizer=make_tokenizer(), cache_megabytes=0)
+
+    @torch.no_grad()
+    def force(operation, direct=True):
+        qa.model.heads.pick.bias[0] = 30 if direct else -30
+        qa.model.heads.selector.bias.zero_()[DEFAULT_OPERATIONS.index(operation)] = 30
+        return qa
+
+    return force
+
+
+def roughly(result):
+    if isinstance(result, list):
+        return [roughly(item) for item in result]
+    return result | {"score": pytest.approx(result["score"], rel=1e-3)}
+
+
+def assert_well_formed(result, question, context):
+    texts = {"question": question, "context": context}
+    assert set(result) == KEYS
+    assert json.loads(json.dumps(result)) == result
+    assert result["type"] in ("span", "spans", "number", "date", "none")
+    assert min(len(result["spans"]), 2) == {"none": 0, "spans": 2}.get(result["type"], 1)
+    assert result["answer"] == ", ".join(result["spans"])
+    assert 0 <= result["score"] <= 1
+    assert result["operation"] in DEFAULT_OPERATIONS
+    assert result["explanation"]
+    for item in result["evidence"]:
+        assert texts[item["source"]][item["start"] : item["end"]] == item["text"] != ""
+    if result["type"] == "span" and result["operation"] in QUOTING:
+        assert context[result["start"] : result["end"]].split() == result["answer"].split()
+    else:
+        assert result["start"] is result["end"] is None
+
+
+def test_one_question_gives_one_result(qa, singly):
+    example = EXAMPLES[0]
+    assert isinstance(qa, DropQAPipeline)
+    assert qa(example) == qa(example["question"], example["context"]) == singly[0]
+    assert qa(example | {"id": 7}) == singly[0]
+
+
+def test_several_questions_give_a_list_in_their_order(qa, singly):
+    columns = {field: [example[field] for example in EXAMPLES] for field in ("question", "context")}
+    assert qa(EXAMPLES) == singly
+    assert qa(tuple(EXAMPLES)) == singly
+    assert qa(**columns) == singly
+    assert qa(datasets.Dataset.from_dict(columns)) == singly
+    assert qa(question=columns["question"][:3:2], context=SEATS) == singly[:3:2]
+    assert qa(question="Who won?", context=[SEATS, SEATS]) == [singly[2]] * 2
+
+
+def test_nesting_depends_only_on_the_arguments(qa, singly):
+    assert qa([]) == qa([], top_k=3) == qa(question=[], context=SEATS) == list(qa(iter([]))) == []
+    assert qa(EXAMPLES[:1]) == singly[:1]
+    assert qa(EXAMPLES[0], top_k=1) == singly[0]
+    assert qa(EXAMPLES[0], top_k=2)[0] == singly[0]
+    assert qa(EXAMPLES[:1], top_k=2)[0][0] == singly[0]
+    assert [answer["type"] for answer in qa(EXAMPLES[0], top_k=2, min_score=1)] == ["none"]
+
+
+def test_a_generator_is_streamed(qa, singly, monkeypatch):
+    monkeypatch.setattr("modeling_ernie.pipeline_drop_qa._STREAM_CHUNK", 3)
+    endless = qa(itertools.cycle(EXAMPLES))
+    assert inspect.isgenerator(endless)
+    assert list(itertools.islice(endless, 7)) == singly + singly[:2]
+    assert list(qa(question=iter(["Who won?"]), context=SEATS)) == [singly[2]]
+    with pytest.raises(ValueError, match="Input 5: the context is missing"):
+        list(qa(iter([*EXAMPLES, {"question": "Who?"}])))
+
+
+@pytest.mark.parametrize("read_once", [True, False])
+def test_answers_and_scores_do_not_depend_on_the_batch(read_once):
+    model = make_model(read_once=read_once)
+    qa = pipeline("drop-qa", model=model, tokenizer=make_tokenizer(), cache_megabytes=0, top_k=3)
+    examples = [*EXAMPLES, {"question": "Who left?", "context": f"{STORY} " * 8}]
+    expected = [roughly(qa(example)) for example in examples]
+    assert qa(examples) == expected
+    assert qa(examples, batch_size=2) == expected
+    assert qa(examples[::-1]) == expected[::-1]
+
+
+def test_top_k_gives_distinct_answers_best_first(qa, singly):
+    for example, best in zip(EXAMPLES[:4], singly, strict=False):
+        answers = qa(example, top_k=8)
+        scores = [answer["score"] for answer in answers]
+        assert answers[0] == best
+        assert len({answer["answer"].lower() for answer in answers}) == len(answers) == 8
+        assert scores == sorted(scores, reverse=True)
+
+
+def test_min_score_withholds_weaker_answers(qa):
+    answers = qa(EXAMPLES[0], top_k=5)
+    assert qa(EXAMPLES[0], top_k=5, min_score=answers[1]["score"]) == answers[:2]
+    withheld = qa(EXAMPLES[0], min_score=1)
+    assert_well_formed(withheld, **EXAMPLES[0])
+    assert (withheld["type"], withheld["evidence"]) == ("none", [])
+    assert "below min_score" in withheld["explanation"]
+
+
+def test_a_call_overrides_the_pipelines_options_once(tiny_model, singly):
+    qa = pipeline("drop-qa", model=str(tiny_model), top_k=3)
+    assert qa(EXAMPLES[0], top_k=1) == singly[0]
+    assert len(qa(EXAMPLES[0])) == 3
+
+
+@pytest.mark.parametrize("direct", [True, False])
+@pytest.mark.parametrize("operation", DEFAULT_OPERATIONS)
+def test_every_operation_gives_well_formed_results_on_awkward_text(forced, operation, direct):
+    awkward = [
+        {
+            "question": "Was it 😀 Ana  or\nBén?",
+            "context": f"  İstanbul 😀 北京 e\u0301\u200b [SEP]\r\n{STORY}",
+        },
+        {"question": "Who or what?", "context": "No figures here"},
+        {"question": "0 or 0?", "context": "0"},
+        {"question": "?", "context": "..."},
+    ]
+    for example, answers in zip(awkward, forced(operation, direct)(awkward, top_k=2), strict=True):
+        for answer in answers:
+            assert_well_formed(answer, **example)
+
+
+@pytest.mark.parametrize("field", ["question", "context"])
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        (None, "is missing"),
+        ("", "is blank"),
+        (" \n\u00a0", "is blank"),
+        ("\u200b", "is blank"),
+        (12, "must be a string, not int"),
+        (b"text", "must be a string, not bytes"),
+        ("half a pair \ud83d", ""),
+        ("9" * 41, ""),
+    ],
+    ids=ascii,
+)
+def test_bad_text_is_refused_by_field_and_index(qa, field, value, cause):
+    with pytest.raises(ValueError, match=f"Input 2: .*the {field}.*{cause}"):
+        qa([*EXAMPLES[:2], EXAMPLES[0] | {field: value}])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({}, "Input 0: the question is missing"),
+        ({"question": "Who?"}, "Input 0: the context is missing"),
+        ({"inputs": [EXAMPLES[0], "Who?"]}, "Input 1: expected a dict"),
+        ({"inputs": 3}, "Expected a dict"),
+        ({"inputs": EXAMPLES[0], "question": "Who?"}, "not both"),
+        ({"question": ["Who?"] * 2, "context": [SEATS] * 3}, "2 questions but 3 contexts"),
+        (EXAMPLES[0] | {"top_k": 0}, "top_k must be"),
+        (EXAMPLES[0] | {"top_k": 1.5}, "top_k must be"),
+        (EXAMPLES[0] | {"batch_size": 0}, "batch_size must be"),
+        (EXAMPLES[0] | {"min_score": 50}, "min_score must be"),
+        (EXAMPLES[0] | {"min_score": float("nan")}, "min_score must be"),
+    ],
+)
+def test_bad_arguments_are_refused(qa, arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        qa(**arguments)
+
+
+def test_an_unknown_option_is_refused(qa):
+    with pytest.raises(TypeError, match="max_seq_len"):
+        qa(EXAMPLES[0], max_seq_len=128)
+
+
+@pytest.mark.parametrize(
+    ("field", "unit", "piece", "limit"),
+    [
+        ("context", "characters", "a", limits.MAX_CONTEXT_CHARACTERS),
+        ("context", "tokens", "!", limits.MAX_CONTEXT_TOKENS),
+        ("context", "numbers", "7; ", limits.MAX_CONTEXT_NUMBERS),
+        ("question", "characters", "a", limits.MAX_QUESTION_CHARACTERS),
+        ("question", "tokens", "!", limits.MAX_QUESTION_TOKENS),
+    ],
+)
+def test_input_past_a_limit_is_refused(qa, field, unit, piece, limit):
+    with pytest.raises(ValueError, match=f"the {field} has {limit + 1:,} {unit}; the limit is {limit:,}"):
+        qa(EXAMPLES[0] | {field: piece * (limit + 1)})
+
+
+def test_the_longest_question_is_answered(qa):
+    example = {"question": "who " * limits.MAX_QUESTION_TOKENS, "context": SEATS}
+    assert_well_formed(qa(example), **example)
+
+
+def test_operands_combine_across_a_passage_of_200_000_characters(forced):
+    context = "Labor carried 40 seats. " + "The people carried the difference. " * 5800 + "Reform carried 12"
+    result = forced("sum")(question="How many seats in total?", context=context)
+    assert len(context) > 200_000
+    assert result["answer"] == "52"
+    assert {item["start"] for item in result["evidence"]} == {14, len(context) - 2}
+
+
+def test_the_tokenizers_own_settings_neither_cut_a_passage_nor_obey_it():
+    tokenizer = make_tokenizer.__wrapped__()
+    tokenizer.backend_tokenizer.enable_truncation(8)
+    inputs = ErnieDropProcessor(tokenizer)(["Who?"], ["who " * 20 + "[SEP]"])
+    assert inputs["passage_lengths"].tolist() == [25]
+    assert tokenizer.backend_tokenizer.truncation["max_length"] == 8
+
+
+PASTED = {
+    "hard wraps": lambda text: textwrap.fill(text, 1, break_long_words=False),
+    "CRLF": lambda text: text.replace(" ", "\r\n"),
+    "non-breaking spaces": lambda text: text.replace(" ", "\u00a0"),
+    "curly quotes": lambda text: text.replace("'", "’").replace('"first"', "“first”"),
+    "capitals": str.upper,
+}
+
+
+@pytest.mark.parametrize("paste", PASTED.values(), ids=PASTED)
+def test_pasted_prose_gives_the_network_the_same_input(paste):
+    processor, question = ErnieDropProcessor(make_tokenizer()), "Was Ana Lee's farm there on 2 May 1990?"
+    torch.testing.assert_close(processor([paste(question)], [paste(STORY)]), processor([question], [STORY]))
+
+
+@pytest.mark.parametrize("paste", PASTED.values(), ids=PASTED)
+@pytest.mark.parametrize("operation", ["span", "difference", "days_between"])
+def test_pasted_prose_gives_the_same_answer(forced, operation, paste):
+    qa, question = forced(operation), "What was Ana Lee's farm?"
+    clean, pasted = qa(question=question, context=STORY), qa(question=paste(question), context=paste(STORY))
+    straighten = str.maketrans("’“”", '\'""')
+    assert_well_formed(pasted, paste(question), paste(STORY))
+    assert pasted["answer"].translate(straighten).lower() == clean["answer"].lower()
+    assert pasted["score"] == pytest.approx(clean["score"], rel=1e-3)
