@@ -8,14 +8,11 @@ from decimal import Decimal
 from functools import cached_property
 from typing import TypeVar
 
+from .program_errors import ImpossibleProgram
 from .text_dates import Date, find_dates
 from .text_numbers import Number, find_numbers
 
 Found = TypeVar("Found", Number, Date)
-
-
-class ImpossibleProgram(ValueError):
-    """The program has no answer on this text, as with a division by zero."""
 
 
 @dataclass(frozen=True, order=True)
