@@ -1,6 +1,7 @@
 """What depends on the hardware: which kernels run, and how values reach a GPU."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -11,15 +12,39 @@ _HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cp
 )
 
 
-def project(linear: nn.Module, states: Tensor) -> Tensor:
-    """In float32 inference on x86, oneDNN's kernel is up to twice as fast as the default one.
+def _onednn_linear(states: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    return torch.ops.mkldnn._linear_pointwise(states, weight, bias, "none", [], "")
+
+
+class _OneDnnLinear(torch.autograd.Function):
+    """oneDNN's operator has no gradient of its own."""
+
+    @staticmethod
+    def forward(context: Any, states: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        context.save_for_backward(states, weight)
+        return _onednn_linear(states, weight, bias)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+        states, weight = context.saved_tensors
+        for_states, for_weight, for_bias = context.needs_input_grad
+        rows = gradient.flatten(0, -2)
+        return (
+            gradient @ weight if for_states else None,
+            rows.T @ states.flatten(0, -2) if for_weight else None,
+            rows.sum(0) if for_bias else None,
+        )
+
+
+def project(linear: Any, states: Tensor) -> Tensor:
+    """In float32 on x86, oneDNN's kernel is up to twice as fast as the default one.
 
     It is compiled and kept for each shape, so callers round the number of rows to keep the shapes few.
     """
     is_plain = type(linear) is nn.Linear and states.is_cpu and states.dtype == torch.float32
-    is_inference = not torch.is_grad_enabled() and not torch.is_autocast_enabled("cpu")
-    if _HAS_ONEDNN and torch.backends.mkldnn.enabled and is_plain and is_inference:
-        return torch.ops.mkldnn._linear_pointwise(states, linear.weight, linear.bias, "none", [], "")
+    if _HAS_ONEDNN and torch.backends.mkldnn.enabled and is_plain and not torch.is_autocast_enabled("cpu"):
+        multiply = _OneDnnLinear.apply if torch.is_grad_enabled() else _onednn_linear
+        return multiply(states, linear.weight, linear.bias)
     return linear(states)
 
 
