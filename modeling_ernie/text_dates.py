@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 
 from .text_date_forms import RANGE_LINK, DateForm, find_mentions, is_real_day
 from .text_number_words import GAP, fold_case
@@ -34,9 +35,17 @@ class Date:
     day: int | None
     year_written: bool
     anchor: int
+    seconds: int | None = None
+    subsecond: Decimal = Decimal(0)
+    utc_offset: int | None = None
+    seconds_written: bool = False
+    twelve_hour: bool = False
+    quarter: int | None = None
+    range_anchor: int | None = None
+    rival: "Date | None" = None
 
 
-def find_dates(text: str) -> list[Date]:
+def find_dates(text: str, day_first: bool | None = None) -> list[Date]:
     """Return the text's dates in order, each end of a range apart."""
     lower = fold_case(text)
     mentions = find_mentions(text, lower)
