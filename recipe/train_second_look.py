@@ -1,0 +1,141 @@
+"""Train the second look by one more leg, and score it on held-out passages.
+
+Stage 1 reads outside question sets. Stage 2 reads the model-labelled questions, and replays some of stage 1.
+"""
+
+import argparse
+import gzip
+import json
+import logging
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from modeling_ernie.evaluation.official import score_answer
+from modeling_ernie.net_second_look import Request, Verdict, reread
+from modeling_ernie.program_choices import Program
+from modeling_ernie.training.second_look import Example, Leg, Trainer, start_from
+from recipe.label_files import is_held_out, read_labels
+
+ENCODER, LAYERS = "cross-encoder/ms-marco-MiniLM-L12-v2", 8
+LABEL_KINDS = ("documents", "written", "drop", "squad")
+LOOK_UPS = ("span", "number", "date", "year", "owner")
+VERDICTS = {"none": Verdict.UNANSWERABLE, "yes": Verdict.YES, "no": Verdict.NO}
+SHARES = {
+    1: {"squad": 0.84, "boolq": 0.13, "quoref": 0.03},
+    2: {"look-up": 0.38, "yes or no": 0.17, "none": 0.17, "computed": 0.15, "squad": 0.09, "boolq": 0.04},
+}
+# Short excerpts teach more in a minute; the last stage ends near the length that answering uses.
+BUDGETS = {1: (48, 96), 2: (64, 128)}
+SCORED_PER_SOURCE = 100
+
+
+def _read_json(path: Path) -> Any:
+    return json.loads(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
+
+
+def squad_examples(path: Path) -> Iterator[Example]:
+    """Several answers to a question are the items of a list, as in Quoref."""
+    for paragraph in (part for article in _read_json(path)["data"] for part in article["paragraphs"]):
+        for row in paragraph["qas"]:
+            places = tuple(
+                (one["answer_start"], one["answer_start"] + len(one["text"])) for one in row["answers"]
+            )
+            verdict = Verdict.ANSWERABLE if places else Verdict.UNANSWERABLE
+            answer = places[0] if len(places) == 1 else None
+            yield Example(row["question"], paragraph["context"], verdict, places, answer)
+
+
+def boolq_examples(path: Path) -> Iterator[Example]:
+    for row in _read_json(path):
+        yield Example(row["question"], row["passage"], Verdict.YES if row["answer"] else Verdict.NO)
+
+
+def labelled_example(question: str, context: str, program: Program) -> tuple[str, Example]:
+    """The source that a labelled question counts towards, and what it teaches."""
+    items = [item for operand in program.operands for item in operand.items]
+    evidence = tuple(
+        (place.start, place.end) for place in (*program.spans, *items) if place.source == "context"
+    )
+    if program.operation in VERDICTS:
+        source = "none" if program.operation == "none" else "yes or no"
+        return source, Example(question, context, VERDICTS[program.operation], evidence)
+    answers = program.spans or items
+    if program.operation in LOOK_UPS and len(answers) == 1 and answers[0].source == "context":
+        return "look-up", Example(question, context, Verdict.ANSWERABLE, evidence, evidence[0])
+    return "computed", Example(question, context, Verdict.ANSWERABLE, evidence)
+
+
+def read_sources(data: Path, stage: int) -> dict[str, list[Example]]:
+    other = data / "other"
+    sources: dict[str, list[Example]] = defaultdict(list)
+    sources["squad"] += squad_examples(other / "squad_train_part.json.gz")
+    sources["squad"] += squad_examples(other / "xquad_en.json")
+    sources["quoref"] += squad_examples(other / "quoref_dev.json.gz")
+    sources["boolq"] += boolq_examples(other / "boolq_train_part.json.gz")
+    for passage in read_labels(data, LABEL_KINDS) if stage == 2 else ():
+        for question in passage.questions:
+            if question.program:
+                source, example = labelled_example(question.text, passage.context, question.program)
+                sources[source].append(example)
+    return sources
+
+
+def score(trainer: Trainer, examples: Sequence[Example]) -> dict[str, float]:
+    """The verdict's accuracy and the best span's F1, in percent, with the gold places in the excerpt."""
+    maker = trainer.make_target
+    requests = [Request(one.question, maker.cut(one.context), one.evidence) for one in examples]
+    rereadings = reread(trainer.second_look, trainer.word_embeddings, maker.backend, requests)
+    results = defaultdict(list)
+    for example, rereading in zip(examples, rereadings, strict=True):
+        results["verdict"].append(float(rereading.verdict[example.verdict] == max(rereading.verdict)))
+        if example.answer:
+            found = [example.context[start:end] for _, start, end in rereading.best_spans(1)]
+            results["F1"].append(score_answer(found, [example.context[slice(*example.answer)]])[1])
+    return {name: round(100 * mean(values), 1) for name, values in results.items()}
+
+
+def make_trainer(output: Path) -> Trainer:
+    torch.manual_seed(0)
+    encoder = AutoModel.from_pretrained(ENCODER, num_hidden_layers=LAYERS, add_pooling_layer=False)
+    backend = AutoTokenizer.from_pretrained(ENCODER).backend_tokenizer
+    backend.no_padding()
+    backend.no_truncation()
+    return Trainer(start_from(encoder), encoder.get_input_embeddings().weight, backend, output)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--data", type=Path, required=True, help="the folder with other/, documents/ and drop/"
+    )
+    parser.add_argument("--output", type=Path, required=True, help="training goes on from the state here")
+    parser.add_argument("--stage", type=int, choices=SHARES, required=True)
+    parser.add_argument("--last-step", type=int, required=True, help="counted from the start of stage 1")
+    parser.add_argument(
+        "--final-rate", type=float, required=True, help="as a share of the peak learning rate"
+    )
+    parser.add_argument("--score", action="store_true", help="score on held-out passages afterwards")
+    arguments = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+
+    sources, shares = read_sources(arguments.data, arguments.stage), SHARES[arguments.stage]
+    trained = {name: [one for one in sources[name] if not is_held_out(one.context)] for name in shares}
+    logging.info("examples: %s", {name: len(examples) for name, examples in trained.items()})
+    trainer = make_trainer(arguments.output)
+    leg = Leg(arguments.last_step, arguments.final_rate, BUDGETS[arguments.stage])
+    trainer.train([(trained[name], share) for name, share in shares.items()], leg)
+    for name in shares if arguments.score else ():
+        held_out = [one for one in sources[name] if is_held_out(one.context)]
+        sample = random.Random(0).sample(held_out, min(SCORED_PER_SOURCE, len(held_out)))
+        logging.info("%s, %d held-out questions: %s", name, len(sample), score(trainer, sample))
+
+
+if __name__ == "__main__":
+    main()
