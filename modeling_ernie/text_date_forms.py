@@ -1,4 +1,4 @@
-"""Find dates as they are written, before any missing year is filled in."""
+"""Find the dates that name their month, and bare years, before any missing year is filled in."""
 
 import calendar
 import re
@@ -7,8 +7,11 @@ from dataclasses import dataclass
 
 from .text_number_words import GAP, JOIN, ORDINALS
 from .text_numbers import CURRENCY_SIGNS, MONTH_NAME, match_before
+from .text_times import Clock
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+# Two digits mean 1940 to 2039, until the text shows otherwise.
+_FIRST_SHORT_YEAR = 1940
+MONTH_STEMS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _ERA = r"(?:b\.c\.(?:e\.)?|a\.d\.|c\.e\.|(?:bce?|ad|ce)\b)"
 _NUMBER_ENDS = r"(?!\w|[.,:]\d)"
 _DAY_WORD = (
@@ -21,12 +24,13 @@ _DAYS = rf"{_DAY}(?:(?:,{GAP}{_DAY}){{0,4}}{RANGE_LINK}{_DAY})?"
 _MONTH = re.compile(rf"\b(?:{MONTH_NAME})\b")
 _ONE_DAY = re.compile(_DAY)
 _DAYS_BEFORE = re.compile(rf"({_DAYS})(?:(?:{GAP}day)?{GAP}of{GAP}|\.?{GAP}|-)\Z")
-_DAYS_AFTER = re.compile(rf"{GAP}(?:the{GAP})?({_DAYS})")
+_DAYS_AFTER = re.compile(rf"(?:{GAP}(?:the{GAP})?|[-/](?=\d\d?[-/]\d{{4}}))({_DAYS})")
+_CLIPPED_YEAR_AFTER = re.compile(rf",?{GAP}?['’‘](?P<year>\d\d){_NUMBER_ENDS}")
+_TWO_DIGITS_AFTER = re.compile(rf"[- ](?P<year>\d\d){_NUMBER_ENDS}(?![-/]\d|,\d| (?:{MONTH_NAME})\b)")
 _YEAR_AFTER = re.compile(
-    rf"(?:{GAP}?,{GAP}?|{GAP}(?:of{GAP})?|-)(?P<ad>a\.?d\.?{GAP})?(?P<year>[1-9]\d{{0,3}}){_NUMBER_ENDS}"
+    rf"(?:{GAP}?,{GAP}?|{GAP}(?:of{GAP})?|[-/])(?P<ad>a\.?d\.?{GAP})?(?P<year>[1-9]\d{{0,3}}){_NUMBER_ENDS}"
     rf"(?:{GAP}(?P<era>{_ERA}))?"
 )
-_NUMERIC = re.compile(r"(?<![\w/.])(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)(?!\d|[-/.]\d)")
 _BARE_YEAR = re.compile(
     rf"(?<!\d)(?<!\d[.,])(?P<year>[1-9]\d{{0,3}})"
     rf"(?:(?P<decade>(?<=0)['’]?s\b)|(?={_ERA})|(?!\w|[.:]\d|,\d{{1,3}}\b))"
@@ -58,7 +62,7 @@ _PLURAL_AFTER = re.compile(
 )
 _NOUN_AFTER = re.compile(rf"(?:{GAP}|-)(?!{_FUNCTION_WORD})[a-z]")
 _NOT_YEAR_BEFORE = re.compile(
-    rf"(?:[{CURRENCY_SIGNS}#]{GAP}?|\s[-−]|\b(?:no\.|number|room|flight|page|route|usd|eur|gbp"
+    rf"(?:[{CURRENCY_SIGNS}#]{GAP}?|\s[-−]|\b(?:no\.|number|room|flight|page|route|usd|eur|gbp|version|build|port|rfc|iso|box|suite|ext\.?"
     rf"|approximately|nearly|per|result(?:ed|ing|s)?{GAP}in"
     rf"|(?:more|less|fewer){GAP}than|(?:population|total|sum|cost|price|average){GAP}(?:of|was|is)){GAP})\Z"
 )
@@ -77,6 +81,16 @@ _MONTH_CUE_BEFORE = re.compile(
     r"(?:\b(?:in|of|on|by|to|from|and|or|since|until|till|during|between|through|before|after|for|early|late"
     rf"|mid|last|next|this|that|following|than|around){GAP}|[-–])\Z"
 )
+_STRONG_MONTH_CUE_BEFORE = re.compile(
+    rf"\b(?:in|since|until|till|during|from|between|early|late|end of){GAP}\Z"
+)
+_MONTH_LINK_BEFORE = re.compile(rf"\b(?!may)(?:{MONTH_NAME}){RANGE_LINK}\Z")
+_DAY_CUE_BEFORE = re.compile(rf"\b(?:on|by|from|to|and|since|until|till|before|after|between|due){GAP}\Z")
+_PHRASE_ENDS = re.compile(
+    rf"\s{{0,9}}(?:[.?!;)|]|\Z)|,(?! (?:in|at|by|if)\b)|{GAP}(?!(?:in|at|by)\b(?! \d)){_FUNCTION_WORD}"
+)
+_CODE_BEFORE = re.compile(r"(?:\b[A-Z]{2,6}|\d{5}|[A-Za-z]\d{1,4})[-/_]\Z")
+_CODE_AFTER = re.compile(r"[-/](?:0\d\d|\d{5}|[3-9]\d{3})")
 _NAME_AFTER = re.compile(rf"{GAP}[A-Z][a-z]")
 _NAME_BEFORE = re.compile(rf"\b[A-Z][a-z]+\.?{GAP}\Z")
 _FOUR_DIGIT_YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
@@ -92,6 +106,20 @@ class DateForm:
     year: int | None = None
     month: int | None = None
     day: int | None = None
+    quarter: int | None = None
+    clock: Clock | None = None
+    short_year: bool = False  # The century is a guess.
+    either_order: bool = False  # The day and the month may be each other.
+    day_first: bool | None = None  # The order of the figures, where only one order is a day.
+    opener: "DateForm | None" = None  # The start of the period that this date ends.
+
+    def with_year(self, written: str) -> "DateForm":
+        """Set the year from its two or four digits, and return the form."""
+        self.short_year = len(written) == 2
+        self.year = int(written)
+        if self.short_year:
+            self.year = _FIRST_SHORT_YEAR + (self.year - _FIRST_SHORT_YEAR) % 100
+        return self
 
 
 def is_real_day(year: int | None, month: int, day: int) -> bool:
@@ -102,55 +130,24 @@ def is_real_day(year: int | None, month: int, day: int) -> bool:
     return 1 <= day <= calendar.monthrange(2000 if leap else 2001, month)[1]
 
 
-def find_mentions(text: str, lower: str) -> list[DateForm]:
-    """Return the written dates in order. Fuller forms claim their characters first."""
-    taken = bytearray(len(text))
-    mentions = []
-    for reader in (_numeric_dates(lower), _named_dates(text, lower, taken), _bare_years(text, lower, taken)):
-        for mention in reader:
-            if not any(taken[mention.start : mention.end]):
-                taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
-                mentions.append(mention)
-    return sorted(mentions, key=lambda mention: mention.start)
-
-
-def _numeric_dates(lower: str) -> Iterator[DateForm]:
-    year_last = []
-    for match in _NUMERIC.finditer(lower):
-        first, second, third = int(match[1]), int(match[3]), int(match[4])
-        if len(match[1]) == 4:
-            if first >= 1000 and is_real_day(first, second, third):
-                yield DateForm(*match.span(), match.start(), first, second, third)
-        elif third >= 1000 or (match[2] == "/" and len(match[4]) == 2):
-            third = _full_year(match[4])
-            orders = {"day first": (second, first), "month first": (first, second)}
-            year_last.append(
-                (match, {key: pair for key, pair in orders.items() if is_real_day(third, *pair)})
-            )
-    proven = {order for _, orders in year_last if len(orders) == 1 for order in orders}
-    for match, orders in year_last:
-        readings = {pair for order, pair in orders.items() if order in proven or not proven}
-        if len(readings) == 1:
-            yield DateForm(*match.span(), match.start(4), _full_year(match[4]), *readings.pop())
-        else:
-            yield DateForm(*match.span(4), match.start(4), _full_year(match[4]))
-
-
-def _full_year(written: str) -> int:
-    """Two digits mean 1969 to 2068, as in POSIX."""
-    return int(written) if len(written) > 2 else 1969 + (int(written) - 69) % 100
-
-
-def _named_dates(text: str, lower: str, taken: bytearray) -> Iterator[DateForm]:
+def find_named_dates(text: str, lower: str, taken: bytearray) -> Iterator[DateForm]:
+    """Yield the dates that name their month. `taken` marks the characters that other dates hold."""
     modern = _FOUR_DIGIT_YEAR.search(lower) is not None
     for name in _MONTH.finditer(lower):
         start, end = name.span()
-        month = _MONTHS.index(name[0][:3]) + 1
+        if taken[start]:
+            continue
+        month = MONTH_STEMS.index(name[0][:3]) + 1
         abbreviated = name[0] == "sept" or (len(name[0]) == 3 and name[0] != "may")
         end += abbreviated and lower.startswith(".", end)
-        before, after = _days_before(lower, start, taken), _days_after(lower, start, end)
-        year = _year_after(lower, after[-1].end(), modern) if after else None
-        plain_year = _year_after(lower, end, modern)
+        before = _days_before(lower, start, taken)
+        after = [day for day in _days_after(lower, start, end) if not taken[day.start()]]
+        year = _year_after(lower, after[-1].end(), modern, taken) if after else None
+        plain_year = _year_after(lower, end, modern, taken)
+        if abbreviated and not (year or plain_year) and (before or lower.startswith("-", end)):
+            plain_year = _TWO_DIGITS_AFTER.match(lower, end)  # "5 Mar 24", "Mar-24"
+            if plain_year and (taken[plain_year.start("year")] or is_amount(lower, plain_year.end())):
+                plain_year = None
         if after and not plain_year and (year or not before):
             days, end = after, after[-1].end()
         else:
@@ -162,11 +159,11 @@ def _named_dates(text: str, lower: str, taken: bytearray) -> Iterator[DateForm]:
         mentions[0].start, mentions[-1].end = min(mentions[0].start, start), end
         if year:
             last = mentions[-1]
-            last.end, last.anchor, last.year = (
-                year.end(),
-                year.start("year"),
-                _signed(year["year"], year["era"]),
-            )
+            last.end, last.anchor = year.end(), year.start("year")
+            if year.re is _YEAR_AFTER:
+                last.year = _signed(year["year"], year["era"])
+            else:
+                last.with_year(year["year"])
         for mention, following in zip(mentions, mentions[1:], strict=False):
             if days is before and (mention.day or 0) > (following.day or 0) and mention.day:
                 mention.month = (month - 2) % 12 + 1  # "28 to 3 May" began in April.
@@ -206,7 +203,7 @@ def _days_after(lower: str, start: int, end: int) -> list[re.Match[str]]:
         return []
     days = list(_ONE_DAY.finditer(lower, *match.span(1)))
     values = [_day_value(day[0]) for day in days]
-    if values != sorted(set(values)) or values[-1] > 31 or _is_amount(lower, match.end()):
+    if values != sorted(set(values)) or values[-1] > 31 or is_amount(lower, match.end()):
         days = days[:1]  # "on May 3 and 20 men died"
     day_end = days[-1].end()
     if not 1 <= values[0] <= 31 or _MEASURE_AFTER.match(lower, day_end):
@@ -215,7 +212,8 @@ def _days_after(lower: str, start: int, end: int) -> list[re.Match[str]]:
     return [] if could_count and _NOUN_AFTER.match(lower, day_end) and len(days) == 1 else days
 
 
-def _is_amount(lower: str, end: int) -> bool:
+def is_amount(lower: str, end: int) -> bool:
+    """Whether the words after `end` show that the figures before it count something."""
     return any(pattern.match(lower, end) for pattern in (_MEASURE_AFTER, _COUNTED_AFTER, _PLURAL_AFTER))
 
 
@@ -223,9 +221,11 @@ def _is_round(value: int) -> bool:
     return value % 100 == 0 or (value % 50 == 0 and value < 1700)
 
 
-def _year_after(lower: str, end: int, modern: bool) -> re.Match[str] | None:
+def _year_after(lower: str, end: int, modern: bool, taken: bytearray) -> re.Match[str] | None:
     match = _YEAR_AFTER.match(lower, end)
-    if match is None or match["era"] or match["ad"]:
+    if match is None or taken[match.start("year")]:
+        return _CLIPPED_YEAR_AFTER.match(lower, end)
+    if match["era"] or match["ad"]:
         return match
     year = int(match["year"])
     if not 100 <= year <= 2999 or _MEASURE_AFTER.match(lower, match.end()):
@@ -245,9 +245,17 @@ def _is_month(text: str, lower: str, name: re.Match[str], days: list[re.Match[st
     start, end = name.span()
     everyday_word = name[0] in ("may", "march", "august") or short
     if days:
-        return text[start].isupper() or not everyday_word or not days[-1][0].isdecimal()
+        if text[start].isupper() or not everyday_word or not days[-1][0].isdecimal():
+            return True
+        cued = match_before(_DAY_CUE_BEFORE, lower, min(start, days[0].start())) is not None
+        ends = _PHRASE_ENDS.match(lower, max(end, days[-1].end())) is not None
+        return (cued or ends) if name[0] != "may" or days[0].start() > start else ends
     if not text[start].isupper():
-        return False
+        if name[0] in ("may", "march") and _MONTH_LINK_BEFORE.search(lower, max(0, start - 24), start):
+            return True
+        cue = _STRONG_MONTH_CUE_BEFORE if everyday_word else _MONTH_CUE_BEFORE
+        cued = match_before(cue, lower, start) is not None and not lower.endswith("-", 0, start)
+        return cued and (not everyday_word or _PHRASE_ENDS.match(lower, end) is not None)
     if match_before(_MONTH_CUE_BEFORE, lower, start):
         return not (short and _NAME_AFTER.match(text, end))
     if short or _NAME_AFTER.match(text, end):
@@ -259,7 +267,8 @@ def _is_month(text: str, lower: str, name: re.Match[str], days: list[re.Match[st
     return not (named or verb)
 
 
-def _bare_years(text: str, lower: str, taken: bytearray) -> Iterator[DateForm]:
+def find_bare_years(text: str, lower: str, taken: bytearray) -> Iterator[DateForm]:
+    """Yield the years that stand alone, and the second year of "1618-48"."""
     previous: DateForm | None = None
     for match in _BARE_YEAR.finditer(lower):
         start, end = match.span()
@@ -267,6 +276,8 @@ def _bare_years(text: str, lower: str, taken: bytearray) -> Iterator[DateForm]:
         era = match["era"] or ((ahead := _ERA_AHEAD.match(lower, end)) and ahead["era"]) or None
         if taken[start]:
             is_year = year >= 1000
+        elif _is_code(text, start, end):
+            is_year = False
         elif era or _AD_BEFORE.search(lower, max(0, start - 6), start):
             is_year = True
         elif year < 100 or text[start - 1 : start].isupper():
@@ -279,12 +290,26 @@ def _bare_years(text: str, lower: str, taken: bytearray) -> Iterator[DateForm]:
             continue
         previous = DateForm(start, end, start, _signed(match["year"], era))
         yield previous
-        short = None if era else _SHORT_YEAR.match(lower, end)
-        if short and (second := _complete(year, short[1])) and not _MEASURE_AFTER.match(lower, short.end()):
+        short = (
+            None if era or taken[start] and taken[end : end + 1] == b"\1" else _SHORT_YEAR.match(lower, end)
+        )
+        if (
+            short
+            and (second := complete_year(year, short[1]))
+            and not _MEASURE_AFTER.match(lower, short.end())
+        ):
             yield DateForm(*short.span(1), short.start(1), second)
 
 
-def _complete(year: int, ending: str) -> int | None:
+def _is_code(text: str, start: int, end: int) -> bool:
+    """Whether the figures are part of an identifier, as in "INV-2024-001"."""
+    if _CODE_AFTER.match(text, end):
+        return True
+    prefix = text[start - 1 : start] in "-/_" and match_before(_CODE_BEFORE, text, start)
+    return bool(prefix) and not text.endswith(("FY-", "MID-", "BC-", "AD-", "CE-"), 0, start)
+
+
+def complete_year(year: int, ending: str) -> int | None:
     """The second year of "1618-48" or "1999-00"."""
     step = 10 ** len(ending)
     ahead = (int(ending) - year) % step
@@ -308,7 +333,7 @@ def _is_year(lower: str, match: re.Match[str], in_range: bool) -> bool:
         if _MEASURE_AFTER.match(lower, end):
             return False
     if year < 1000:
-        if _is_amount(lower, end) or match_before(_AMOUNT_OF_BEFORE, lower, start):
+        if is_amount(lower, end) or match_before(_AMOUNT_OF_BEFORE, lower, start):
             return False
         weakly_cued = match_before(_WEAK_CUE_BEFORE, lower, start) and not _NOUN_AFTER.match(lower, end)
         return in_range or cued or bool(weakly_cued and not _is_round(year))

@@ -1,31 +1,35 @@
-"""Find the dates in a text, and fill in the years that it leaves to the reader."""
+"""Find the instants in a text: dates, times of day, and timestamps that have both."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from .text_date_forms import RANGE_LINK, DateForm, find_mentions, is_real_day
+from .text_date_figures import find_coded_dates
+from .text_date_forms import DateForm, find_bare_years, find_named_dates, is_real_day
+from .text_date_years import fill_years, link_periods
 from .text_number_words import GAP, fold_case
-from .text_numbers import match_before
+from .text_times import WEEKDAY, Clock, find_clocks
 
-_LINK = re.compile(RANGE_LINK + rf"(?:(?:early|late|mid)(?:{GAP}|-))?|,{GAP}")
-_ASIDE = re.compile(r"\([^()]{0,300}\)")
-_NEXT_YEAR = re.compile(rf"(?:following|next){GAP}year\b|a{GAP}year{GAP}later\b")
-_OTHER_YEAR_AFTER = re.compile(
-    rf",?{GAP}(?:(?:of|in){GAP})?(?:the{GAP})?(following|next|previous){GAP}year\b"
+_SPACE = r"[^\S\n]{1,6}"
+_TIME_FOLLOWS = re.compile(
+    rf"[t:_]|,?(?:{_SPACE}|{GAP})(?:[-–—@]{_SPACE}|{WEEKDAY}{_SPACE})?"
+    rf"(?P<word>(?:at|from|by){GAP}(?:(?:about|around|approximately){GAP})?)?"
 )
-_NEXT_BEFORE = re.compile(rf"\b(?:following|next){GAP}\Z")
-_OPENS_SENTENCE = re.compile(rf"[.;]{GAP}(?:in|by|during){GAP}(?:(?:early|late){GAP})?\Z")
-# A step back of this many months ("November ... February") is read as a step into the next year.
-_ROLLOVER_MONTHS = 8
+_DATE_FOLLOWS = re.compile(
+    rf"(?:{GAP}(?:local|eastern|central|mountain|pacific)(?:{GAP}time)?)?"
+    rf"(?:,?{GAP}(?P<word>on|of){GAP}|,{GAP}|{_SPACE})(?:{WEEKDAY}[.,]?{GAP})?(?:the{GAP})?"
+)
+_YEAR_FOLLOWS = re.compile(r" ((?:19|20)\d\d)(?!\w|[-/.:]\d)")
 
 
 @dataclass(frozen=True)
 class Date:
-    """The date at `text[start:end]`. Years before the common era are negative.
+    """The date, time of day or both at `text[start:end]`. Years before the common era are negative.
 
     `year_written` is true when the date, or the range that it opens, states its year. `anchor` always lies
-    inside the span: it is the offset of the year, else of the day, else of the month.
+    inside the span: it is the offset of the year, else of the day, else of the month, else of the hour.
     """
 
     start: int
@@ -35,99 +39,113 @@ class Date:
     day: int | None
     year_written: bool
     anchor: int
-    seconds: int | None = None
+    seconds: int | None = None  # Since midnight.
     subsecond: Decimal = Decimal(0)
-    utc_offset: int | None = None
+    utc_offset: int | None = None  # In seconds ahead of UTC.
     seconds_written: bool = False
-    twelve_hour: bool = False
-    quarter: int | None = None
-    range_anchor: int | None = None
-    rival: "Date | None" = None
+    twelve_hour: bool = False  # Written with am or pm.
+    quarter: int | None = None  # A quarter's `month` is its first.
+    range_anchor: int | None = None  # The anchor of the date that opens the period which this one ends.
+    rival: "Date | None" = None  # The day-first reading, where the text leaves the order open.
 
 
-def find_dates(text: str, day_first: bool | None = None) -> list[Date]:
-    """Return the text's dates in order, each end of a range apart."""
-    lower = fold_case(text)
-    mentions = find_mentions(text, lower)
-    _share_range_years(lower, mentions)
-    dates = []
-    for mention, year in zip(mentions, _narrative_years(lower, mentions), strict=True):
-        written, month, day = mention.year is not None, mention.month, mention.day
-        if month and day and not is_real_day(year, month, day):
-            if not written and is_real_day(None, month, day):
-                year = None  # 29 February shows the guessed year to be wrong.
-            else:
-                day = None
-        dates.append(Date(mention.start, mention.end, year, month, day, written, mention.anchor))
-    return dates
+def find_dates(plain: str, day_first: bool | None = None) -> list[Date]:
+    """Return the text's instants in order, each end of a range apart.
+
+    `day_first` says how to read a date such as 05/03/2024. It never changes a date with one valid reading.
+    """
+    lower = fold_case(plain)
+    forms = _find_forms(plain, lower, day_first)
+    if not any(form.either_order for form in forms):
+        return _read(lower, forms)
+    swapped = [replace(f, month=f.day, day=f.month) if f.either_order else copy(f) for f in forms]
+    readings = zip(_read(lower, forms), _read(lower, swapped), strict=True)
+    return [date if date == rival else replace(date, rival=rival) for date, rival in readings]
 
 
-def _add_years(year: int, years: int) -> int:
-    return year + years or years  # There is no year 0.
+def _find_forms(text: str, lower: str, day_first: bool | None) -> list[DateForm]:
+    """Return the instants as they are written. Fuller forms claim their characters first."""
+    taken = bytearray(len(text))
+    forms: list[DateForm] = []
+
+    def claim(found: Iterable[DateForm]) -> None:
+        for form in found:
+            if not any(taken[form.start : form.end]):
+                taken[form.start : form.end] = b"\1" * (form.end - form.start)
+                forms.append(form)
+
+    claim(find_coded_dates(lower, day_first))
+    claim(DateForm(clock.start, clock.end, clock.anchor, clock=clock) for clock in find_clocks(text, lower))
+    claim(find_named_dates(text, lower, taken))
+    forms[:] = _join_timestamps(lower, sorted(forms, key=lambda form: form.start))
+    for form in forms:
+        taken[form.start : form.end] = b"\1" * (form.end - form.start)
+    claim(find_bare_years(text, lower, taken))
+    return sorted(forms, key=lambda form: form.start)
 
 
-def _share_range_years(lower: str, mentions: list[DateForm]) -> None:
-    """Give "March" the year of "between March and July 1915"."""
-    for index in range(len(mentions) - 1, 0, -1):
-        first, second = mentions[index - 1], mentions[index]
-        if first.year or not (second.year and first.month and second.month):
+def _join_timestamps(lower: str, forms: list[DateForm]) -> list[DateForm]:
+    """Make one form of each day and the time that goes with it, and drop the doubtful times left over."""
+    joined: list[DateForm] = []
+    for index, form in enumerate(forms):
+        if form.clock is None or form.day:
+            joined.append(form)
             continue
-        if _LINK.fullmatch(lower, first.end, second.start):
-            first.year = _add_years(second.year, -1) if first.month > second.month else second.year
+        before = joined[-1] if joined and joined[-1].day and not joined[-1].clock else None
+        after = forms[index + 1] if index + 1 < len(forms) and forms[index + 1].day else None
+        back = before and _TIME_FOLLOWS.fullmatch(lower, before.end, form.start)
+        ahead = after and _DATE_FOLLOWS.fullmatch(lower, form.end, after.start)
+        if before and back and not (ahead and not back["word"] and (ahead["word"] or "\n" in back[0])):
+            before.clock, before.end = form.clock, form.end
+            if before.year is None and form.clock.seconds_written:
+                _read_last_year(lower, before)
+        elif after and ahead and not after.clock and not form.clock.doubtful:
+            after.clock, after.start = form.clock, form.start
+        elif not form.clock.doubtful:
+            joined.append(form)
+    return joined
 
 
-def _narrative_years(lower: str, mentions: list[DateForm]) -> list[int | None]:
-    """Follow the year that the story is in, and return each mention's year."""
-    if all(mention.year is not None for mention in mentions):
-        return [mention.year for mention in mentions]
-    in_aside = bytearray(len(lower))
-    for aside in _ASIDE.finditer(lower):
-        in_aside[aside.start() : aside.end()] = b"\1" * len(aside[0])
-    first_year = next((m.year for m in mentions if m.year and not in_aside[m.start]), None)
-    years: list[int | None] = []
-    year: int | None = None
-    month: int | None = None
-    position = 0
-    for mention in mentions:
-        if mention.year is not None:
-            years.append(mention.year)
-            if not in_aside[mention.start] and not _is_passing_reference(lower, mention, year, month):
-                year, month, position = mention.year, mention.month, mention.end
-            continue
-        if year is None:
-            years.append(first_year)
-            continue
-        trailing = _OTHER_YEAR_AFTER.match(lower, mention.end)
-        end = trailing.end() if trailing else mention.end
-        steps = sum(not in_aside[cue.start()] for cue in _NEXT_YEAR.finditer(lower, position, end))
-        position = end
-        if trailing and trailing[1] == "previous":
-            years.append(_add_years(year, -1))
-            continue
-        if steps:
-            year, month = _add_years(year, steps), None
-        elif _rolls_over(lower, month, mention):
-            if in_aside[mention.start]:
-                years.append(_add_years(year, 1))
-                continue
-            year = _add_years(year, 1)
-        if not in_aside[mention.start]:
-            month = mention.month
-        years.append(year)
-    return years
+def _read_last_year(lower: str, form: DateForm) -> None:
+    """Read the year of "Mar 5 10:11:12 UTC 2024"."""
+    if year := _YEAR_FOLLOWS.match(lower, form.end):
+        form.year, form.anchor, form.end = int(year[1]), year.start(1), year.end()
 
 
-def _is_passing_reference(lower: str, mention: DateForm, year: int | None, month: int | None) -> bool:
-    """A bare earlier year, as in "built in 1993", does not move a story that is told by the month."""
-    if year is None or mention.year is None:
-        return False
-    if 0 < mention.year < 1000 <= year:
-        return True
-    opens_sentence = match_before(_OPENS_SENTENCE, lower, mention.start)
-    return month is not None and mention.month is None and mention.year < year and not opens_sentence
+def _read(lower: str, forms: list[DateForm]) -> list[Date]:
+    link_periods(lower, forms)
+    years = iter(fill_years(lower, [form for form in forms if form.year or form.month]))
+    return [_date(form, next(years) if form.year or form.month else None) for form in forms]
 
 
-def _rolls_over(lower: str, month: int | None, mention: DateForm) -> bool:
-    if match_before(_NEXT_BEFORE, lower, mention.start):  # "the following March"
-        return month is None or month >= (mention.month or 0)
-    return month is not None and month - (mention.month or 0) >= _ROLLOVER_MONTHS
+def _date(form: DateForm, year: int | None) -> Date:
+    written, month, day = form.year is not None, form.month, form.day
+    if month and day and not is_real_day(year, month, day):
+        if not written and is_real_day(None, month, day):
+            year = None  # 29 February shows the guessed year to be wrong.
+        else:
+            day = None
+    opener = form.opener.anchor if form.opener else None
+    date = Date(
+        form.start,
+        form.end,
+        year,
+        month,
+        day,
+        written,
+        form.anchor,
+        quarter=form.quarter,
+        range_anchor=opener,
+    )
+    return _with_clock(date, form.clock) if form.clock else date
+
+
+def _with_clock(date: Date, clock: Clock) -> Date:
+    return replace(
+        date,
+        seconds=clock.seconds,
+        subsecond=clock.subsecond,
+        utc_offset=clock.utc_offset,
+        seconds_written=clock.seconds_written,
+        twelve_hour=clock.twelve_hour,
+    )
