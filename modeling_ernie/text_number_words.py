@@ -1,7 +1,9 @@
 """The grammar of English number words, read from lower-cased text."""
 
 import re
+from collections.abc import Iterable
 from decimal import Context, Decimal
+from itertools import groupby
 from typing import NamedTuple
 
 # One space of any kind, or a hard line wrap. Bounded, so that long runs of blanks cost linear time.
@@ -9,6 +11,9 @@ GAP = r"(?:[^\S\n]{0,8}\n[^\S\n]{0,8}|[^\S\n]{1,3})"
 JOIN = rf"(?:[-‐‑]{GAP}?|{GAP})"
 # Decimal's default context would round long numbers to 28 digits.
 EXACT = Context(prec=100)
+# A third has no last digit. This many leave room for exact products.
+FRACTIONS = Context(prec=60)
+LOOK_BACK = 24
 
 _CARDINAL_NAMES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -59,6 +64,21 @@ class Reading(NamedTuple):
 def fold_case(text: str) -> str:
     """Lower-case the text and keep every offset: "İ" alone would grow to two characters."""
     return text.replace("İ", "I").lower()
+
+
+def match_before(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str] | None:
+    """Match a pattern that ends in `\\Z` against the few characters before `position`."""
+    return pattern.search(text, max(0, position - LOOK_BACK), position)
+
+
+def any_of(words: Iterable[str]) -> str:
+    """Return a pattern for the words, longest first. It branches by first letter, which is much faster."""
+    ordered = sorted(set(words), key=lambda word: (word[0], -len(word), word))
+    branches = (
+        f"{re.escape(letter)}(?:{'|'.join(re.escape(word[1:]) for word in group)})"
+        for letter, group in groupby(ordered, key=lambda word: word[0])
+    )
+    return f"(?:{'|'.join(branches)})"
 
 
 def read_scales(text: str, end: int, value: Decimal) -> Reading:

@@ -76,6 +76,9 @@ class Number:
     start: int
     end: int
     value: Decimal
+    unit: str = ""
+    per: str = ""
+    scale: int = 1
 
 
 def find_numbers(text: str) -> list[Number]:

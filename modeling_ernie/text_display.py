@@ -1,0 +1,39 @@
+"""Write a quantity as a person would."""
+
+from decimal import Decimal
+
+from .text_number_words import EXACT, SCALES
+from .text_units import UNITS, plural
+
+# "$1.234 million" still reads at a glance; with more decimals the plain figure is clearer.
+MAX_SCALED_DECIMALS = 3
+_WRITTEN_IN_FULL = frozenset({"inch", "foot", "yard", "mile", "tonne", "litre", "gallon", "quart"})
+
+
+def display_quantity(value: Decimal, unit: str = "") -> str:
+    """Write a value with its unit, a key of UNITS or "": "$72.5 million", "4.54 kg". No digit is lost."""
+    if unit and unit not in UNITS:
+        raise ValueError(f"{unit!r} is not the name of a unit.")
+    sign, size = "-" if value < 0 else "", EXACT.normalize(Decimal(value).copy_abs())
+    if not unit:
+        return sign + _figures(size)
+    known = UNITS["USD" if unit == "dollar" else unit]
+    symbol = known.symbols[0] if known.symbols else ""
+    if known.name.isupper():
+        return f"{sign}{symbol}{' ' * symbol.isalpha()}{_figures(size, is_money=True)}"
+    if unit == "percent":
+        return f"{sign}{size:,f}%"
+    if not symbol or known.dimension in ("time", "money", "percent") or unit in _WRITTEN_IN_FULL:
+        symbol = known.words[0] if size == 1 else plural(known.words[0])
+    return f"{sign}{_figures(size)} {symbol}"
+
+
+def _figures(size: Decimal, is_money: bool = False) -> str:
+    word = next((word for word in ("trillion", "billion", "million") if size >= SCALES[word]), None)
+    if word and _decimals(scaled := EXACT.divide(size, SCALES[word])) <= MAX_SCALED_DECIMALS:
+        return f"{EXACT.normalize(scaled):,f} {word}"
+    return f"{size:,f}" + "0" * (is_money and _decimals(size) == 1)
+
+
+def _decimals(value: Decimal) -> int:
+    return len(f"{EXACT.normalize(value):f}".partition(".")[2])

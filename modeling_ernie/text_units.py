@@ -1,0 +1,164 @@
+"""The units that Ernie knows, their spellings, and the exact factors between them."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from .text_number_words import CARDINALS, GAP, JOIN, ORDINALS, SCALES, any_of, fold_case, match_before
+from .text_unit_table import CURRENCY_TABLE, UNIT_TABLE
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One unit is `size` of its `base`. `words` names it in full, and `symbols` in short."""
+
+    name: str
+    dimension: str
+    base: str
+    size: Fraction
+    words: tuple[str, ...]
+    symbols: tuple[str, ...]
+
+
+DOLLARS = frozenset({"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD"})
+# People count a year as 52 weeks and as 365 days, so the calendar's factors do not chain.
+_BRIDGES = {
+    ("week", "day"): Fraction(7),
+    ("month", "day"): Fraction(30),
+    ("month", "week"): Fraction(4),
+    ("quarter", "day"): Fraction(90),
+    ("quarter", "week"): Fraction(13),
+    ("quarter", "month"): Fraction(3),
+    ("year", "day"): Fraction(365),
+    ("year", "week"): Fraction(52),
+    ("year", "month"): Fraction(12),
+    ("year", "quarter"): Fraction(4),
+    **{("dollar", code): Fraction(1) for code in DOLLARS},
+    **{("cent", code): Fraction(1) for code in (*DOLLARS, "EUR", "dollar")},
+}
+# What a name also means beside a unit of the given base.
+_SECOND_MEANINGS = {("ounce", "millilitre"): "fluid_ounce", ("pound", "GBP"): "GBP"}
+
+
+def _listed(cell: str) -> tuple[str, ...]:
+    return tuple(item.strip() for item in cell.split(",") if item.strip())
+
+
+def _read_units() -> dict[str, Unit]:
+    units = {}
+    for line in UNIT_TABLE.strip().splitlines():
+        if "|" not in line:
+            dimension, base = line.split()
+            continue
+        head, words, symbols = line.split("|")
+        name, size = head.split()
+        all_words = (name.replace("_", " "), *_listed(words))
+        units[name] = Unit(name, dimension, base, Fraction(size), all_words, _listed(symbols))
+    for line in CURRENCY_TABLE.strip().splitlines():
+        code, words, signs = (cell.strip() for cell in line.split("|"))
+        units[code] = Unit(code, "money", code, Fraction(1), _listed(words), (*_listed(signs), code))
+    return units
+
+
+UNITS = _read_units()
+DIMENSIONS = tuple(dict.fromkeys(unit.dimension for unit in UNITS.values()))
+
+
+def conversion(source: str, target: str) -> Fraction | None:
+    """Return how many of `target` make one `source`, or None if they are unlike or either is no unit."""
+    if source not in UNITS or target not in UNITS:
+        return None
+    old = UNITS[_SECOND_MEANINGS.get((source, UNITS[target].base), source)]
+    new = UNITS[_SECOND_MEANINGS.get((target, UNITS[source].base), target)]
+    factor = old.size / new.size
+    if old.base == new.base:
+        return factor
+    if bridge := _BRIDGES.get((old.base, new.base)):
+        return factor * bridge
+    bridge = _BRIDGES.get((new.base, old.base))
+    return factor / bridge if bridge else None
+
+
+def plural(word: str) -> str:
+    """Return the plural of a unit's word."""
+    for ending, changed in (("foot", "feet"), ("inch", "inches"), ("ry", "ries"), ("penny", "pence")):
+        if word.endswith(ending):
+            return word.removesuffix(ending) + changed
+    return word if word.endswith(("hertz", "power", "pence", "s")) else word + "s"
+
+
+def _spellings(unit: Unit) -> set[str]:
+    words = {form.lower() for word in unit.words for form in (word, plural(word))}
+    words |= {word.replace("metre", "meter").replace("litre", "liter") for word in words}
+    return words | {symbol.lower() for symbol in unit.symbols}
+
+
+def _key(written: str) -> str:
+    return " ".join(re.split(r"[\s._‐‑-]+", fold_case(written))).strip()
+
+
+_NAMES = {_key(spelling): unit.name for unit in UNITS.values() for spelling in _spellings(unit)}
+# Symbols that hold a whole rate, each with its unit and the unit that it is per.
+RATES = {
+    "mph": ("mile", "hour"),
+    "kph": ("kilometre", "hour"),
+    "kmh": ("kilometre", "hour"),
+    "mpg": ("mile", "gallon"),
+    "kbps": ("kilobit", "second"),
+    "mbps": ("megabit", "second"),
+    "gbps": ("gigabit", "second"),
+}
+# Any spelling of a unit in lower-cased text.
+UNIT_SPELLING = (
+    any_of([*_NAMES, *RATES]).replace(r"\ ", rf"(?:\.{GAP}?|{JOIN})")
+    + r"(?:(?<=[%¢$€£¥₹₩₽฿₱₪₦₺])|(?![^\W_]))"
+)
+_UNIT_NAME = re.compile(rf"(?<![^\W_])(?<![’'.&]){UNIT_SPELLING}")
+_NUMBER_BEFORE = re.compile(rf"(?:[\d½¼¾]|\b{any_of([*CARDINALS, *ORDINALS])}|\dst|\dnd|\drd|\dth){JOIN}?\Z")
+_SCALED_BEFORE = re.compile(rf"(?:\d|\b{any_of(CARDINALS)}|\ba){JOIN}{any_of(SCALES)}{JOIN}\Z")
+_NUMBER_AFTER = re.compile(rf"\.?{GAP}?[-(]?\d")
+_ASKING_BEFORE = re.compile(
+    rf"(?:\b(?:many|more|fewer|in|into|to|of|per|{any_of(SCALES)}s?){GAP}|\()\Z",
+)
+_QUESTION_ENDS = re.compile(rf"{GAP}?(?:[?.,)]|\Z)")
+# Spellings that are also everyday words or initials.
+_DOUBTFUL = frozenset("second quarter night stone bit cal gal rand min mo ha pp bp sec cc gm".split())
+
+
+class UnitName(NamedTuple):
+    """The unit `name` is written at `text[start:end]`."""
+
+    start: int
+    end: int
+    name: str
+
+
+def unit_named(words: str) -> str | None:
+    """Return the key in UNITS of any spelling of a unit. Plain "dollars" match every dollar currency."""
+    return words if words in UNITS else _NAMES.get(_key(words))
+
+
+def find_unit_names(text: str) -> list[UnitName]:
+    """Return the units that a question names apart from its numbers, as in "How many grams" or "in kg"."""
+    lower = fold_case(text)
+    return [
+        UnitName(match.start(), match.end(), "dollar" if match[0] == "$" else name)
+        for match in _UNIT_NAME.finditer(lower)
+        if (name := unit_named(match[0])) and _stands_alone(text, lower, match, UNITS[name])
+    ]
+
+
+def _stands_alone(text: str, lower: str, match: re.Match[str], unit: Unit) -> bool:
+    word, (start, end) = match[0], match.span()
+    if match_before(_NUMBER_BEFORE, lower, start) or match_before(_SCALED_BEFORE, lower, start):
+        return False
+    if unit.dimension == "money" and word != plural(word) and _NUMBER_AFTER.match(lower, end):
+        return False
+    if word == unit.name.lower() and unit.name.isupper():
+        return text[start:end].isupper() or word in ("usd", "eur", "gbp")
+    if word == "in" or (word.isalpha() and len(word) == 1) or word in _DOUBTFUL:
+        if not match_before(_ASKING_BEFORE, lower, start):
+            return False
+        return bool(_QUESTION_ENDS.match(lower, end)) or (word != "in" and lower.endswith("many ", 0, start))
+    return True
