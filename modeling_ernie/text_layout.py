@@ -1,5 +1,6 @@
 """Read a text's layout: its blocks, its tables, and the text itself without markup."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
@@ -9,11 +10,12 @@ from operator import attrgetter
 from .text_blocks import Block, LineGroup, group_lines, heading_marks, make_block
 from .text_lists import is_short_form, nest
 from .text_markup import Line, Span, blanked, find_markup, split_lines
-from .text_table_finder import find_grids
-from .text_tables import Cell, Grid, Table, build_table
+from .text_table_cells import Grid
+from .text_tables import Cell, Table, build_table, find_grids
 
 __all__ = ["Block", "Cell", "Layout", "Table", "read_layout"]
 
+INK = re.compile(r"[\S\t]+")
 START = attrgetter("start")
 MAX_CAPTION_LENGTH = 120
 
@@ -56,27 +58,27 @@ def read_layout(text: str) -> Layout:
         [group.marker if group else None for group in flowing],
         [lines[group.first].indent if group else 0 for group in flowing],
     )
-    marks, bars = _table_marks(grids, tables, lines)
+    marks, bars = _table_marks(grids, tables, lines, bare)
     marks += _list_marks(flowing, [first for first, _ in places], lines, bare)
     marks += [span for group in groups if group.is_heading for span in heading_marks(lines[group.first])]
     plain = blanked(bare, marks, bars)
     return Layout(text, plain, _linked_blocks(parts, places, tables, lines, plain), tables)
 
 
-def _table_marks(grids: list[Grid], tables: list[Table], lines: list[Line]) -> tuple[list[Span], list[int]]:
+def _table_marks(
+    grids: list[Grid], tables: list[Table], lines: list[Line], bare: str
+) -> tuple[list[Span], list[int]]:
     """Return all that lies between cells, to be blanked, and the offset of the bar in each boundary."""
     marks: list[Span] = []
     bars: list[int] = []
     for grid, table in zip(grids, tables, strict=True):
-        spans = [span for row in grid.rows for span in row]
-        following = 0
-        for line in lines[grid.first : grid.stop]:
-            offset = line.start
-            while following < len(spans) and spans[following][0] <= line.end:
-                marks.append((offset, max(offset, spans[following][0])))
-                offset = spans[following][1]
-                following += 1
-            marks.append((offset, line.end))
+        edges = [
+            lines[grid.first].start,
+            *(edge for row in table.rows for cell in row for edge in cell[:2]),
+            lines[grid.stop - 1].end,
+        ]
+        gaps = zip(edges[::2], edges[1::2], strict=True)
+        marks += [*grid.inner_marks, *(found.span() for gap in gaps for found in INK.finditer(bare, *gap))]
         for row in table.rows:
             bars += [right.start - 1 for left, right in pairwise(row) if left.end < right.start]
     return marks, bars

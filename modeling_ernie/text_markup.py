@@ -8,7 +8,9 @@ Span = tuple[int, int]
 
 LINE_BREAK = re.compile(r"\r\n|[\n\r\f\u2028\u2029]")
 QUOTE_MARKS = re.compile(r" {0,3}>+(?: >+)*(?= |$)")
-RULE = re.compile(r"[ \t|+:]*[-=_*~─━═—](?:[ \t|+:]*[-=_*~─━═—]){2}[-=_*~─━═— \t|+:]*|[ ]*[┌├└╔╠╚][─-╿ ]+")
+RULE = re.compile(
+    r"[ \t|+:]*[-=_*~─━═—](?:[ \t|+:]*[-=_*~─━═—]){2}[-=_*~─━═— \t|+:]*|[ ]*[┌├└╔╠╚][─-╿ ]+|\|?(?: ?:?-:? ?\|)+ ?:?-:? ?\|?|\s*\.{10,}\s*"
+)
 FENCE = re.compile(r"\s*```[\w+-]*\s*")
 # Every pair is bounded in length, so that one left open costs no more than that.
 PAIRS = (

@@ -1,10 +1,36 @@
-"""Tables: what one is, and how rows of cells become one, with its header and its totals."""
+"""Tables: what one is, where a text has them, and which of their rows are headers and totals."""
 
 import re
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
-from .text_markup import Span, trimmed
+from .text_markup import Line, trimmed
+from .text_table_aligned import find_aligned_grids, find_single_space_grids
+from .text_table_cells import (
+    FIGURE,
+    MAX_HEADER_ROWS,
+    NO_VALUE,
+    YEAR,
+    Grid,
+    cell_texts,
+    is_figure,
+    mostly_figures,
+)
+from .text_table_delimited import find_bar_grids, find_csv_grids, find_tab_grids
+
+# The surer spellings come first, and each reads only the lines that are left.
+FINDERS = (find_bar_grids, find_tab_grids, find_csv_grids, find_aligned_grids, find_single_space_grids)
+SAMPLE_ROWS = 30  # enough rows to tell what a column holds, or to find what a total adds up
+DIGITS = re.compile(r"\d+")
+WORDS = re.compile(r"[a-z]{4,}")
+TOTAL_WORD = r"(?:sub[- ]?totals?|totals?|sum)"
+PLAIN_TOTAL = re.compile(
+    rf"(?i)(?:(?:grand|net|overall|gross|rounded|final) )?{TOTAL_WORD}"
+    r"(?: (?:amount|amt|due|payable|paid|rounded|sales|qty|quantity|(?:in|ex)cl\w*\.? .*))*\W*(?:\(.*\)\W*)?"
+)
+NAMED_TOTAL = re.compile(rf"(?i)^{TOTAL_WORD}\b|\b{TOTAL_WORD}\W*(?:\(.*\))?$")
+ROUNDING = 0.002  # the share by which rounded parts may miss their total
 
 
 class Cell(NamedTuple):
@@ -33,22 +59,147 @@ class Table:
         return self.column_headers[column]
 
 
-class Grid(NamedTuple):
-    """The rows that one spelling found in the lines from `first` up to `stop`."""
-
-    first: int
-    stop: int
-    rows: list[list[Span]]
+def find_grids(lines: list[Line], bare: str) -> list[Grid]:
+    """Find the runs of lines that spell a table, in order. `bare` is the text without its inline markup."""
+    grids: list[Grid] = []
+    for find in FINDERS if len(lines) > 1 else ():
+        starts, stops = [0, *(grid.stop for grid in grids)], [*(grid.first for grid in grids), len(lines)]
+        for free in map(range, starts, stops):
+            grids += find(lines, free, bare)
+        grids.sort(key=lambda grid: grid.first)
+    return grids
 
 
 def build_table(grid: Grid, bare: str, index: int) -> Table:
+    """Make a grid's table, with its headers and its totals."""
     rows = [
         [Cell(*trimmed(bare, *span), index, r, c) for c, span in enumerate(row)]
         for r, row in enumerate(grid.rows)
     ]
-    totals = frozenset(
-        r for r, row in enumerate(rows) if r and re.match("(?i)total", bare[row[0].start : row[0].end])
-    )
+    texts = cell_texts(grid.rows, bare)
+    header_rows = _count_header_rows(texts, grid)
+    headers: list[list[Cell]] = [[] for _ in rows[0]]
+    for r in reversed(range(header_rows)):
+        for owner, columns in _header_reaches(texts, r, header_rows, grid).items():
+            for column in columns:
+                headers[column].append(rows[r][owner])
     return Table(
-        rows[0][0].start, rows[-1][-1].end, rows, 1, totals, [[c] if c.end > c.start else [] for c in rows[0]]
+        rows[0][0].start, rows[-1][-1].end, rows, header_rows, _total_rows(texts, header_rows), headers
     )
+
+
+def _count_header_rows(texts: list[list[str]], grid: Grid) -> int:
+    if not grid.declares_header and _starts_with_data(texts):
+        return 0
+    count = 1
+    if (
+        grid.declares_header
+        or grid.ruled_rows <= MAX_HEADER_ROWS
+        and not any(is_figure(cell) for row in texts[: grid.ruled_rows] for cell in row)
+    ):
+        count = max(grid.ruled_rows, 1)
+    while count < min(MAX_HEADER_ROWS, len(texts) - 1) and _extends_header(texts, count):
+        count += 1
+    return count
+
+
+def _starts_with_data(texts: list[list[str]]) -> bool:
+    """Say whether the first row is of a kind with the rows under it."""
+    if len(texts) < 2 or not texts[0][0]:
+        return False
+    votes = []
+    for name, *cells in zip(*texts[:SAMPLE_ROWS], strict=True):
+        if DIGITS.search(name):
+            below = next(filter(None, cells), "")
+            votes.append(is_figure(name) and mostly_figures(cells) or _shape(name) == _shape(below))
+        elif name and not NO_VALUE.fullmatch(name) and mostly_figures(cells):
+            return False
+    return any(votes) and (2 * sum(votes) > len(votes) or any(map(is_figure, texts[0][1:])))
+
+
+def _shape(cell: str) -> str:
+    return "year" if YEAR.fullmatch(cell) else DIGITS.sub("0", cell)
+
+
+def _extends_header(texts: list[list[str]], r: int) -> bool:
+    """Say whether row `r` names the columns further, under a row that leaves them unnamed or alike."""
+    names = {c: name for c, name in enumerate(texts[r]) if c and name}
+    if not names or any(is_figure(name) or NO_VALUE.fullmatch(name) for name in names.values()):
+        return False
+    above = texts[r - 1][1:]
+    is_unfinished = not all(above) or len(set(above)) < len(above)
+    has_label = bool(texts[r][0]) and not texts[r][0].startswith("(")
+    if has_label and not is_unfinished and (texts[r - 1][0] or not all(map(YEAR.search, names.values()))):
+        return False
+    over_figures = sum(mostly_figures(row[c] for row in texts[r + 1 : r + SAMPLE_ROWS]) for c in names)
+    return 2 * over_figures >= len(names) or over_figures > 0 and is_unfinished
+
+
+def _header_reaches(texts: list[list[str]], r: int, header_rows: int, grid: Grid) -> dict[int, range]:
+    """Return, for each filled cell of a header row, the columns that it names."""
+    width = len(texts[r])
+    reaches = {c: range(c, c + 1) for c in range(width) if texts[r][c]}
+    owners = [c for c in reaches if c]
+    if not owners or len(owners) == width - 1:
+        return reaches
+    if r + 1 == header_rows:  # only a note such as "(in millions)" spans the columns from the last row
+        is_note = r > 0 and len(owners) == 1 and texts[r][owners[0]].lower().startswith(("(in ", "(dollars"))
+        return reaches | {owners[0]: range(1, width)} if is_note else reaches
+    below = texts[r + 1][1:]
+    share, rest = divmod(width - 1, len(owners))
+    repeats = below == below[:share] * len(owners) if len(owners) > 1 else all(map(YEAR.search, below))
+    if not rest and all(below) and repeats:
+        return reaches | {c: range(1 + n * share, 1 + (n + 1) * share) for n, c in enumerate(owners)}
+    if grid.reaches is not None:
+        return reaches | {c: range(c, grid.reaches.get((r, c), reaches[c]).stop) for c in owners}
+    return reaches | {c: range(c, stop) for c, stop in zip(owners, [*owners[1:], width], strict=True)}
+
+
+def _total_rows(texts: list[list[str]], header_rows: int) -> frozenset[int]:
+    """Find the rows that add others up. "Total fat" or "Total Recall" is one only if the table bears it out."""
+    totals: set[int] = set()
+    sections: set[str] = set()
+    for r in range(header_rows, len(texts)):
+        row = texts[r]
+        label = next(filter(None, row), "")
+        if not any(row[1:]):
+            sections.update(WORDS.findall(label.lower()))
+        elif PLAIN_TOTAL.fullmatch(label):
+            totals.add(r)
+        elif NAMED_TOTAL.search(label):
+            closes_section = not sections.isdisjoint(WORDS.findall(label.lower()))
+            if closes_section or _adds_up(texts, range(header_rows, r), totals, is_named=True):
+                totals.add(r)
+        elif (
+            not row[0] and is_figure(label) and _adds_up(texts, range(header_rows, r), totals, is_named=False)
+        ):
+            totals.add(r)
+    return frozenset(totals)
+
+
+def _adds_up(texts: list[list[str]], above: range, totals: set[int], is_named: bool) -> bool:
+    """Say whether the next row is the sum of the last rows above: in any column if named a total, else in all."""
+    # Only the last row may add up a whole long table, which keeps the time linear.
+    rows = above if above.stop == len(texts) - 1 else above[-SAMPLE_ROWS:]
+    verdicts = []
+    for column, cell in enumerate(texts[above.stop]):
+        if target := _amount(cell):
+            amounts = [(r, amount) for r in reversed(rows) if (amount := _amount(texts[r][column]))]
+            parts = [amount for r, amount in amounts if r not in totals]
+            runs = (
+                parts,
+                [amount for _, amount in amounts],
+                [amount for r, amount in amounts if r in totals],
+            )
+            sums = [total for run in runs for total in list(accumulate(run))[1:]]
+            verdicts.append(any(abs(total - target) <= ROUNDING * abs(target) for total in sums))
+    return any(verdicts) and (is_named or all(verdicts))
+
+
+def _amount(cell: str) -> float:
+    """Return a figure as a signed number, near enough to check a sum, or 0 if the cell holds none."""
+    found = FIGURE.fullmatch(cell)
+    if not found or found["digits"].count(".") > 1:
+        return 0
+    sign = -1 if set(cell[: found.start("digits")]) & set("-−–(") else 1
+    return sign * float(found["digits"].replace(",", ""))

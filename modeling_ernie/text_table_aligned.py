@@ -1,0 +1,258 @@
+"""Find the tables whose cells are parted by spaces: aligned, ragged as on a receipt, or single-spaced."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from .text_lists import BULLET, NUMBER
+from .text_markup import LEADER, Line, Span, is_rule
+from .text_table_cells import (
+    FIGURE,
+    MAX_HEADER_ROWS,
+    MAX_PADDING,
+    MAX_SECTION_ROWS,
+    NO_VALUE,
+    YEAR,
+    Grid,
+    cell_texts,
+    filled_out,
+    is_figure,
+    is_section_label,
+    mostly_figures,
+    with_symbols_joined,
+)
+
+PIECE = re.compile(r"\S+(?: \S+| +:(?!\S))*")
+WORD = re.compile(r"\S+")
+SENTENCE_GAP = re.compile(r"[a-z)\"”][.?!;,]  [A-Za-z(\"“]")
+MAX_LABEL_WORDS = 6
+MIN_AGREEMENT = 0.8  # the share of rows that must keep to the columns
+
+Pieces = dict[int, list[Span]]  # by line: the stretches of text between gaps of two spaces or more
+
+
+def _pieces(line: Line, bare: str) -> list[Span]:
+    """Split a line at its gaps. A list marker or a key stays with what follows it."""
+    words = (
+        LEADER.sub(lambda found: " " * len(found.group()), line.text) if "...." in line.text else line.text
+    )
+    if "  " not in words.strip() or BULLET.match(words) or is_rule(line):
+        return []
+    spans = [(line.start + found.start(), line.start + found.end()) for found in PIECE.finditer(words)]
+    spans = with_symbols_joined(spans, bare)
+    if len(spans) > 1 and (found := NUMBER.match(words)) and line.start + found.end() == spans[1][0]:
+        spans[:2] = [(spans[0][0], spans[1][1])]
+    return [] if len(spans) < 2 or len(spans) == 2 and bare[spans[0][1] - 1] == ":" else spans
+
+
+def find_aligned_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
+    """Find tables whose columns are parted by two spaces or more."""
+    pieces = {i: spans for i in free if (spans := _pieces(lines[i], bare))}
+    floor = free.start
+    for region in _runs(list(pieces), lines, pieces, bare, across_gaps=True):
+        whole = _aligned(region, lines, pieces, bare, floor)
+        for run in [region] if whole else _runs(region, lines, pieces, bare, across_gaps=False):
+            grid = whole or _aligned(run, lines, pieces, bare, floor)
+            yield from [grid] if grid else _ragged(run, pieces, bare)
+            floor = run[-1] + 1
+
+
+def _runs(
+    numbers: list[int], lines: list[Line], pieces: Pieces, bare: str, across_gaps: bool
+) -> list[list[int]]:
+    """Group the lines that have columns. Rules, section rows and perhaps an empty line may come between."""
+    runs: list[list[int]] = []
+    for i in numbers:
+        between = [lines[j] for j in range(runs[-1][-1] + 1, i) if not is_rule(lines[j])] if runs else []
+        labels = [line for line in between if line.text.strip()]
+        joins = bool(runs) and len(labels) <= MAX_SECTION_ROWS and all(map(is_section_label, labels))
+        if joins and len(labels) < len(between):  # after an empty line, a new header starts a new table
+            joins = across_gaps and len(between) - len(labels) == 1 and _has_figure(pieces[i], bare)
+        if joins:
+            runs[-1].append(i)
+        else:
+            runs.append([i])
+    return runs
+
+
+def _has_figure(spans: list[Span], bare: str) -> bool:
+    return any(is_figure(cell) or NO_VALUE.fullmatch(cell) for cell in cell_texts([spans[1:]], bare)[0])
+
+
+def _aligned(run: list[int], lines: list[Line], pieces: Pieces, bare: str, floor: int) -> Grid | None:
+    """Make a grid of lines whose pieces fall in the same columns, if they do."""
+    if len(run) < 2:
+        return None
+    places = {i: [(start - lines[i].start, end - lines[i].start) for start, end in pieces[i]] for i in run}
+    top = next((r for r, i in enumerate(run[: MAX_HEADER_ROWS + 1]) if _has_figure(pieces[i], bare)), None)
+    body = run[top or 0 :]
+    columns = _columns([places[i] for i in body])
+    # The header shows the columns that the body leaves empty, but a spanning one would hide the gaps.
+    columns = (
+        max(columns, _columns([places[i] for i in run[max((top or 0) - 1, 0) :]]), key=len)
+        if top and len(places[run[top - 1]]) > len(columns)
+        else columns
+    )
+    edges = [start for start, _ in columns]
+    clean = sum(len({bisect_right(edges, start) for start, _ in places[i]}) == len(places[i]) for i in body)
+    if clean < MIN_AGREEMENT * len(body) or len(columns) * len(run) > MAX_PADDING * sum(
+        map(len, places.values())
+    ):
+        return None
+    is_padded = any(right[0] - left[1] > 2 for i in body for left, right in pairwise(places[i]))
+    is_prose = 2 * sum(bool(SENTENCE_GAP.search(lines[i].text)) for i in run) > len(run)
+    if not (
+        top is not None
+        and is_padded
+        and len(body) > 1
+        or not is_prose
+        and _is_flush(list(places.values()), len(columns))
+    ):
+        return None
+    first = run[0]
+    if (
+        first > floor
+        and is_section_label(lines[first - 1])
+        and not is_rule(lines[first - 1])
+        and lines[first - 1].indent >= columns[0][1]
+    ):
+        first -= 1  # a heading over the columns of figures
+    rows, reaches, ruled_rows = [], {}, 0
+    for i in range(first, run[-1] + 1):
+        line = lines[i]
+        if is_rule(line):
+            ruled_rows = ruled_rows or len(rows)
+        elif words := bare[line.start : line.end].strip():
+            start = line.start + bare[line.start : line.end].index(words)
+            spans = pieces.get(i, [(start, start + len(words))])
+            if i < body[0] and len(spans) < len(columns) and i in pieces:
+                spans = _split_by_columns(spans, line, columns, bare)
+            placed = _place(spans, line, columns)
+            reaches |= {
+                (len(rows), column): _reach(span, line, columns)
+                for column, span in placed.items()
+                if i < body[0]
+            }
+            rows.append(filled_out(placed, len(columns), line))
+    return Grid(first, run[-1] + 1, rows, ruled_rows, reaches=reaches)
+
+
+def _columns(rows: list[list[Span]]) -> list[Span]:
+    """Return the stretches of a line's width that the rows' pieces cover."""
+    columns: list[Span] = []
+    for start, end in sorted({span for row in rows for span in row}):
+        if columns and start <= columns[-1][1]:
+            columns[-1] = (columns[-1][0], max(end, columns[-1][1]))
+        else:
+            columns.append((start, end))
+    return columns
+
+
+def _is_flush(rows: list[list[Span]], width: int) -> bool:
+    """Say whether most pieces after the first column share a left or a right edge with another row's."""
+    spans = [span for row in rows for span in row[1:]]
+    starts, ends = Counter(start for start, _ in spans), Counter(end for _, end in spans)
+    needed = max(2, len(rows) // 4)
+    flush = sum(max(starts[start], ends[end]) >= needed for start, end in spans)
+    return width > 1 and flush >= MIN_AGREEMENT * min(len(spans), len(rows) * (min(map(len, rows)) - 1))
+
+
+def _reach(span: Span, line: Line, columns: list[Span]) -> range:
+    """Return the columns that a span lies over, or the nearest if it lies over none."""
+    start, end = span[0] - line.start, span[1] - line.start
+    first = bisect_right(columns, start, key=lambda column: column[1])
+    stop = bisect_left(columns, end, key=lambda column: column[0])
+    if first < stop:
+        return range(first, stop)
+    is_left = first == len(columns) or first > 1 and start - columns[first - 1][1] < columns[first][0] - end
+    return range(first - is_left, first - is_left + 1)
+
+
+def _place(spans: list[Span], line: Line, columns: list[Span]) -> dict[int, Span]:
+    """Put each piece in its column. Pieces that fall in one column are one cell."""
+    if len(spans) == len(columns):
+        return dict(enumerate(spans))
+    placed: dict[int, Span] = {}
+    for span in spans:
+        reach = _reach(span, line, columns)
+        is_indented = span[0] - line.start > columns[0][1] // 2
+        column = reach[1] if reach[0] == 0 and len(reach) > 1 and is_indented else reach[0]
+        column = max(column, next(reversed(placed), 0))
+        placed[column] = (placed.get(column, span)[0], span[1])
+    return placed
+
+
+def _split_by_columns(spans: list[Span], line: Line, columns: list[Span], bare: str) -> list[Span]:
+    """Split a header whose names are one space apart, if that gives each column a name of its own."""
+    words = [found.span() for span in spans for found in WORD.finditer(bare, *span)]
+    reaches = [_reach(word, line, columns) for word in words]
+    if any(len(reach) > 1 for reach in reaches) or len(set(reaches)) < len(columns):
+        return spans
+    return list(_place(words, line, columns).values())
+
+
+def _ragged(run: list[int], pieces: Pieces, bare: str) -> Iterator[Grid]:
+    """Make a grid of each run of neighbouring lines that have their figures in the same places."""
+    shapes = {i: tuple(map(is_figure, cell_texts([pieces[i][1:]], bare)[0])) for i in run}
+    for (_, shape), members in groupby(enumerate(run), lambda pair: (pair[1] - pair[0], shapes[pair[1]])):
+        numbers = [i for _, i in members]
+        above = numbers[0] - 1
+        is_headed = shapes.get(above) == (False,) * len(shape) and (len(numbers) > 1 or sum(shape) > 1)
+        if is_headed and not any(
+            character.isdigit()
+            for character in YEAR.sub("", bare[pieces[above][1][0] : pieces[above][-1][1]])
+        ):
+            numbers.insert(0, above)
+        if any(shape) and len(numbers) > 1:
+            yield Grid(numbers[0], numbers[-1] + 1, [pieces[i] for i in numbers])
+
+
+def find_single_space_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
+    """Find runs of lines that each hold a label and as many figures, with the line that names them."""
+    floor = free.start
+    for count, numbers in groupby(free, lambda i: _closing_figures(lines[i])):
+        run = list(numbers)
+        if not count or len(run) < 2:
+            continue
+        words = [lines[i].text.split() for i in run]
+        above = lines[run[0] - 1].text if run[0] > floor else ""
+        names = above.split()
+        is_headed = _names_columns(names, count) and not BULLET.match(above)
+        if count == 1:  # a shop's name over its prices would pass for a header
+            is_table = (
+                is_headed and len(names) == 2 and all(len(row) == 2 and "." not in row[1] for row in words)
+            )
+        elif all(map(YEAR.fullmatch, words[0][-count:])):
+            is_table, is_headed = True, False
+        else:
+            is_table = (is_headed or len(run) > 2) and not all(YEAR.fullmatch(row[-1]) for row in words)
+        if is_table:
+            run = [run[0] - 1, *run] if is_headed else run
+            yield Grid(run[0], run[-1] + 1, [_single_space_row(lines[i], count) for i in run])
+            floor = run[-1] + 1
+
+
+def _closing_figures(line: Line) -> int:
+    """Count the figures that end a line after a short label."""
+    if not line.text.rstrip().rstrip("%)")[-1:].isdigit() or BULLET.match(line.text):
+        return 0
+    words = line.text.split()
+    count = next((n for n, word in enumerate(reversed(words)) if not FIGURE.fullmatch(word)), len(words))
+    count -= count == len(words) and not all(map(YEAR.fullmatch, words))
+    return count if len(words) - count <= MAX_LABEL_WORDS and not words[-count - 1 :][0].endswith(",") else 0
+
+
+def _names_columns(names: list[str], count: int) -> bool:
+    """Say whether a line's words could name a column of labels and `count` columns of figures."""
+    if not count <= len(names) <= count + 2 or names[-1][-1] in ".:,;" or names[0].startswith("#"):
+        return False
+    cases = {name[0].islower() for name in names if name[0].isalpha()}
+    return len(cases) == 1 and not any(map(is_figure, names))
+
+
+def _single_space_row(line: Line, count: int) -> list[Span]:
+    spans = [(line.start + found.start(), line.start + found.end()) for found in WORD.finditer(line.text)]
+    label = (spans[0][0], spans[-count - 1][1]) if len(spans) > count else (line.start, line.start)
+    return [label, *spans[-count:]]
