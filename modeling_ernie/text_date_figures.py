@@ -4,7 +4,8 @@ import calendar
 import re
 from collections.abc import Iterator
 
-from .text_date_forms import MONTH_STEMS, RANGE_LINK, DateForm, complete_year, is_amount, is_real_day
+from .text_bare_years import complete_year
+from .text_date_forms import MONTH_STEMS, RANGE_LINK, DateForm, is_amount, is_real_day
 from .text_number_words import GAP
 from .text_numbers import CURRENCY_SIGNS, MONTH_NAME, match_before
 from .text_times import HOUR, MINUTE, WEEKDAY, Clock, is_about_a_game
@@ -12,7 +13,8 @@ from .text_times import HOUR, MINUTE, WEEKDAY, Clock, is_about_a_game
 _MONTH = rf"(?P<month>{MONTH_NAME})"
 _STARTS = r"(?<![\w/.])"
 
-_HAS_FIGURES = re.compile(r"[-/.](?<=\d.)\d")
+_DIGIT = re.compile(r"[0-9]")
+_HAS_FIGURES = re.compile(r"[-/.](?<=\d.)(?:\d\d?[-/.]\d|(?<=/)\d|(?<=\d{4}-)\d\d\b)")
 _THREE_PARTS = re.compile(rf"(?=\d){_STARTS}(\d{{4}}|\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d?)(?!\d|[/.]\d)")
 _TWO_PARTS = re.compile(rf"(?=\d){_STARTS}(\d\d?)/(\d{{4}}|\d\d?)(?![\w%]|[/.,]\d)")
 _YEAR_MONTH = re.compile(rf"(?=\d){_STARTS}(?<!\w-)([12]\d{{3}})[-/](\d\d)(?!\w|[-/.,:]\d)")
@@ -46,9 +48,11 @@ _HAS_QUARTER = re.compile(
 )
 
 _CODE_BEFORE = re.compile(
-    r"(?:\b(?:v|ver|version|release|build|section|clause|no|number|ref|code|id|sku|part|model|asu|rule|tel"
+    r"(?:\b(?:v|ver|version|build|section|clause|no|number|ref|code|id|sku|part|model|asu|rule|tel"
     rf"|phone|record|score|lot)[.:]{{0,2}}{GAP}|[#§{CURRENCY_SIGNS}] ?|(?<!\d)[a-z]{{2}}-)\Z"
 )
+_PREFIX_BEFORE = re.compile(r"[a-z]{2}-\Z")
+_SIZE_AFTER = re.compile(r" ?(?:[kmgt]b|[mc]m|[km]g|[kmg]?hz|fps|%)(?!\w)")
 _DATE_CUE_BEFORE = re.compile(rf"\b(?:on|due|dated?|deadline|born|dob|{WEEKDAY})[\s:.,|]{{1,6}}\Z")
 _WEAK_CUE_BEFORE = re.compile(rf"\b(?:by|from|since|until|till|before|after|through|between|starting){GAP}\Z")
 _TIME_BEFORE = re.compile(r"(?:\d:\d\d|[\d ][ap]m) {1,3}\Z")
@@ -67,6 +71,8 @@ _COMMON_DENOMINATORS = (2, 3, 4, 5, 8, 10, 16)
 
 def find_coded_dates(lower: str, day_first: bool | None) -> Iterator[DateForm]:
     """Yield the coded dates, fuller forms first. They may overlap."""
+    if not _DIGIT.search(lower):
+        return
     if _HAS_NAME.search(lower):
         yield from _named_months(lower)
     if _HAS_FIGURES.search(lower):
@@ -117,9 +123,8 @@ def _three_parts(lower: str) -> Iterator[DateForm]:
     last_end = 0
     for match in _THREE_PARTS.finditer(lower):
         (first, mark, second, third), (start, end) = match.groups(), match.span()
-        if mark != "/" and (
-            match_before(_CODE_BEFORE, lower, start) and not lower.endswith("release ", 0, start)
-        ):
+        in_code = _PREFIX_BEFORE if len(first) == 4 and mark == "-" else _CODE_BEFORE
+        if (mark != "/" and match_before(in_code, lower, start)) or _SIZE_AFTER.match(lower, end):
             continue
         chained = re.match(r"-\d", lower[end : end + 2]) or re.fullmatch(r"\d-", lower[start - 2 : start])
         if len(first) == 4:
@@ -133,7 +138,7 @@ def _three_parts(lower: str) -> Iterator[DateForm]:
         ):
             continue
         if len(third) == 2 and mark != "/":
-            padded = mark == "-" and len(match[0]) == len("dd-mm-yy")
+            padded = mark == "-" and len(second) == 2
             linked = last_end and _LINK.fullmatch(lower, last_end, start)
             if not (padded or linked or _is_beside_cue(lower, match)):
                 continue
@@ -159,10 +164,10 @@ def _two_parts(lower: str, full: list[DateForm]) -> Iterator[DateForm]:
         link = _LINK.match(lower, end)
         padded = len(match[0]) == len("dd/mm") and "0" in (match[1][0], match[2][0])
         fraction = first < second and second in _COMMON_DENOMINATORS
-        if cued or padded or (weakly_cued and not fraction) or (link and link.end() in starts):
-            if not is_amount(lower, end):
-                last_end = end
-                yield from _either_order(DateForm(start, end, start), first, second)
+        is_day = cued or padded or (weakly_cued and not fraction) or (link and link.end() in starts)
+        if is_day and not is_amount(lower, end):
+            last_end = end
+            yield from _either_order(DateForm(start, end, start), first, second)
 
 
 def _settle_order(lower: str, forms: list[DateForm], day_first: bool | None) -> None:
@@ -193,14 +198,16 @@ def _order_by_weekday(lower: str, form: DateForm) -> bool | None:
 def _year_months(lower: str, has_iso_dates: bool) -> Iterator[DateForm]:
     """Read "2003-05" as a month where that suits the text better than a range of years does."""
     matches = [m for m in _YEAR_MONTH.finditer(lower) if not _SEASON_AFTER.match(lower, m.end())]
-    matches = [
-        m for m in matches if not match_before(_CODE_BEFORE, lower, m.start()) or _is_month_cued(lower, m)
-    ]
+    matches = [match for match in matches if not match_before(_CODE_BEFORE, lower, match.start())]
     years = [complete_year(int(match[1]), match[2]) for match in matches]
     months = [(match, year) for match, year in zip(matches, years, strict=True) if 1 <= int(match[2]) <= 12]
     has_ranges = any(year and int(match[2]) > 12 for match, year in zip(matches, years, strict=True))
     longer = {match[0] for match, year in months if year != int(match[1]) + 1 and int(match[1]) >= 1900}
-    has_months = (any(year is None for _, year in months) or len(longer) > 1) and not has_ranges
+    # "2001-05 and 2005-09" are terms that follow each other.
+    follow = not {year for _, year in months}.isdisjoint(int(match[1]) for match, _ in months)
+    share_a_year = len({match[0] for match, _ in months}) > len({match[1] for match, _ in months})
+    shows_months = any(year is None for _, year in months) or share_a_year or (len(longer) > 1 and not follow)
+    has_months = shows_months and not has_ranges
     for match, year in months:
         consecutive = year == int(match[1]) + 1
         if year is None or has_months or _is_month_cued(lower, match) or (has_iso_dates and not consecutive):

@@ -1,4 +1,4 @@
-"""Find the dates that name their month, and bare years, before any missing year is filled in."""
+"""Find the dates that name their month, before any missing year is filled in."""
 
 import calendar
 import re
@@ -12,8 +12,8 @@ from .text_times import Clock
 # Two digits mean 1940 to 2039, until the text shows otherwise.
 _FIRST_SHORT_YEAR = 1940
 MONTH_STEMS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_ERA = r"(?:b\.c\.(?:e\.)?|a\.d\.|c\.e\.|(?:bce?|ad|ce)\b)"
-_NUMBER_ENDS = r"(?!\w|[.,:]\d)"
+ERA = r"(?:b\.c\.(?:e\.)?|a\.d\.|c\.e\.|(?:bce?|ad|ce)\b)"
+NUMBER_ENDS = r"(?!\w|[.,:]\d)"
 _DAY_WORD = (
     rf"(?:(?:twenty|thirty){JOIN})?(?:{'|'.join(name for name, day in ORDINALS.items() if day <= 30)})"
 )
@@ -21,27 +21,18 @@ _DAY = rf"(?<!\w)(?<!\d[.,:])(?:[0-3]?\d(?:st|nd|rd|th)?|{_DAY_WORD})(?!\w|[.:]\
 RANGE_LINK = rf"(?:{GAP}?[-–—−/]{GAP}?|,?{GAP}(?:to|and|or|until|till|through|&){GAP})(?:the{GAP})?"
 _DAYS = rf"{_DAY}(?:(?:,{GAP}{_DAY}){{0,4}}{RANGE_LINK}{_DAY})?"
 
-_MONTH = re.compile(rf"\b(?:{MONTH_NAME})\b")
+_MONTH = re.compile(rf"(?=[adfjmnos])\b(?:{MONTH_NAME})\b")
 _ONE_DAY = re.compile(_DAY)
 _DAYS_BEFORE = re.compile(rf"({_DAYS})(?:(?:{GAP}day)?{GAP}of{GAP}|\.?{GAP}|-)\Z")
 _DAYS_AFTER = re.compile(rf"(?:{GAP}(?:the{GAP})?|[-/](?=\d\d?[-/]\d{{4}}))({_DAYS})")
-_CLIPPED_YEAR_AFTER = re.compile(rf",?{GAP}?['’‘](?P<year>\d\d){_NUMBER_ENDS}")
-_TWO_DIGITS_AFTER = re.compile(rf"[- ](?P<year>\d\d){_NUMBER_ENDS}(?![-/]\d|,\d| (?:{MONTH_NAME})\b)")
+_CLIPPED_YEAR_AFTER = re.compile(rf",?{GAP}?['’‘](?P<year>\d\d){NUMBER_ENDS}")
+_TWO_DIGITS_AFTER = re.compile(rf"[- ](?P<year>\d\d){NUMBER_ENDS}(?![-/]\d|,\d| (?:{MONTH_NAME})\b)")
 _YEAR_AFTER = re.compile(
-    rf"(?:{GAP}?,{GAP}?|{GAP}(?:of{GAP})?|[-/])(?P<ad>a\.?d\.?{GAP})?(?P<year>[1-9]\d{{0,3}}){_NUMBER_ENDS}"
-    rf"(?:{GAP}(?P<era>{_ERA}))?"
+    rf"(?:{GAP}?,{GAP}?|{GAP}(?:of{GAP})?|[-/])(?P<ad>a\.?d\.?{GAP})?(?P<year>[1-9]\d{{0,3}}){NUMBER_ENDS}"
+    rf"(?:{GAP}(?P<era>{ERA}))?"
 )
-_BARE_YEAR = re.compile(
-    rf"(?<!\d)(?<!\d[.,])(?P<year>[1-9]\d{{0,3}})"
-    rf"(?:(?P<decade>(?<=0)['’]?s\b)|(?={_ERA})|(?!\w|[.:]\d|,\d{{1,3}}\b))"
-    rf"(?:{GAP}?(?P<era>{_ERA}))?"
-)
-_SHORT_YEAR = re.compile(rf"{GAP}?[-–—−/]{GAP}?(\d\d?){_NUMBER_ENDS}(?![-/]\d)")
-_ERA_AHEAD = re.compile(rf"{RANGE_LINK}\d{{1,4}}{GAP}?(?P<era>{_ERA})")
-_LINK = re.compile(RANGE_LINK)
-_RANGE_END = re.compile(rf"{RANGE_LINK}[\d,]{{3,7}}")
 
-_MEASURE_AFTER = re.compile(
+MEASURE_AFTER = re.compile(
     rf"(?:{GAP}|-)?(?:%|[{CURRENCY_SIGNS}](?!\d)|(?:per ?cent|k?m|kg|ft|mm|cc|hrs|[mb]illion|thousand"
     r"|(?:yard|mile"
     r"|(?:kilo)?met(?:er|re)|ton|tonne|acre|hectare|pound|dollar|euro|hour|minute|day|year|point)s?|feet|foot"
@@ -56,25 +47,11 @@ _FUNCTION_WORD = (
     r"(?:the|an?|and|or|but|to|in|on|at|by|of|for|with|from|when|after|before|until|that|which|he|she|it|they"
     r"|there|their|was|were|is|has|had|as|his|its|this|thus|census|series|versus|onwards|across)\b"
 )
-_COUNTED_AFTER = re.compile(rf"{GAP}{_COUNTED}")
-_PLURAL_AFTER = re.compile(
+COUNTED_AFTER = re.compile(rf"{GAP}{_COUNTED}")
+PLURAL_AFTER = re.compile(
     rf"{GAP}(?!{_FUNCTION_WORD})(?:[a-z]{{2,20}}[^\Wsui]s\b|[a-z]{{2,20}}{GAP}{_COUNTED})"
 )
-_NOUN_AFTER = re.compile(rf"(?:{GAP}|-)(?!{_FUNCTION_WORD})[a-z]")
-_NOT_YEAR_BEFORE = re.compile(
-    rf"(?:[{CURRENCY_SIGNS}#]{GAP}?|\s[-−]|\b(?:no\.|number|room|flight|page|route|usd|eur|gbp|version|build|port|rfc|iso|box|suite|ext\.?"
-    rf"|approximately|nearly|per|result(?:ed|ing|s)?{GAP}in"
-    rf"|(?:more|less|fewer){GAP}than|(?:population|total|sum|cost|price|average){GAP}(?:of|was|is)){GAP})\Z"
-)
-_TIME_CUE_BEFORE = re.compile(
-    rf"\b(?:in|since|during|until|till|year|circa|early|late|mid|spring|summer|autumn|winter)(?:{GAP}|-)\Z"
-)
-_WEAK_CUE_BEFORE = re.compile(rf"\b(?:of|from|by|between|around|before|after|c\.){GAP}\Z")
-_AMOUNT_OF_BEFORE = re.compile(
-    rf"\b(?:out|force|army|crowd|score|loss|gain|increase|high|low|rating){GAP}of{GAP}\Z"
-)
-_AD_BEFORE = re.compile(rf"\ba\.?d\.?{GAP}?\Z")
-_DETERMINER_BEFORE = re.compile(rf"\b(?:the|an?|its|his|her|their){GAP}\Z")
+NOUN_AFTER = re.compile(rf"(?:{GAP}|-)(?!{_FUNCTION_WORD})[a-z]")
 _IN_BEFORE = re.compile(rf"\bin{GAP}\Z")
 _LABEL_BEFORE = re.compile(rf"(?:\b(?:week|round|game|chapter|page){GAP}|[#{CURRENCY_SIGNS}]|\d[-–/])\Z")
 _MONTH_CUE_BEFORE = re.compile(
@@ -87,10 +64,9 @@ _STRONG_MONTH_CUE_BEFORE = re.compile(
 _MONTH_LINK_BEFORE = re.compile(rf"\b(?!may)(?:{MONTH_NAME}){RANGE_LINK}\Z")
 _DAY_CUE_BEFORE = re.compile(rf"\b(?:on|by|from|to|and|since|until|till|before|after|between|due){GAP}\Z")
 _PHRASE_ENDS = re.compile(
-    rf"\s{{0,9}}(?:[.?!;)|]|\Z)|,(?! (?:in|at|by|if)\b)|{GAP}(?!(?:in|at|by)\b(?! \d)){_FUNCTION_WORD}"
+    rf"\s{{0,9}}(?:[.?!;)|]|\d\d?:\d\d|\Z)|,(?! (?:in|at|by|if)\b)"
+    rf"|{GAP}(?!(?:in|at|by)\b(?! \d)){_FUNCTION_WORD}"
 )
-_CODE_BEFORE = re.compile(r"(?:\b[A-Z]{2,6}|\d{5}|[A-Za-z]\d{1,4})[-/_]\Z")
-_CODE_AFTER = re.compile(r"[-/](?:0\d\d|\d{5}|[3-9]\d{3})")
 _NAME_AFTER = re.compile(rf"{GAP}[A-Z][a-z]")
 _NAME_BEFORE = re.compile(rf"\b[A-Z][a-z]+\.?{GAP}\Z")
 _FOUR_DIGIT_YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
@@ -161,7 +137,7 @@ def find_named_dates(text: str, lower: str, taken: bytearray) -> Iterator[DateFo
             last = mentions[-1]
             last.end, last.anchor = year.end(), year.start("year")
             if year.re is _YEAR_AFTER:
-                last.year = _signed(year["year"], year["era"])
+                last.year = signed(year["year"], year["era"])
             else:
                 last.with_year(year["year"])
         for mention, following in zip(mentions, mentions[1:], strict=False):
@@ -174,10 +150,10 @@ def _day_value(written: str) -> int:
     if written[0].isdecimal():
         return int(written.rstrip("stndrh"))
     words = re.findall("[a-z]+", written)
-    return ORDINALS[words[-1]] + {"twenty": 20, "thirty": 30}.get(words[0], 0)
+    return int(ORDINALS[words[-1]]) + {"twenty": 20, "thirty": 30}.get(words[0], 0)
 
 
-def _signed(digits: str, era: str | None) -> int:
+def signed(digits: str, era: str | None) -> int:
     return -int(digits) if era and era.startswith("b") else int(digits)
 
 
@@ -206,18 +182,18 @@ def _days_after(lower: str, start: int, end: int) -> list[re.Match[str]]:
     if values != sorted(set(values)) or values[-1] > 31 or is_amount(lower, match.end()):
         days = days[:1]  # "on May 3 and 20 men died"
     day_end = days[-1].end()
-    if not 1 <= values[0] <= 31 or _MEASURE_AFTER.match(lower, day_end):
+    if not 1 <= values[0] <= 31 or MEASURE_AFTER.match(lower, day_end):
         return []
     could_count = days[0][0].isalpha() or match_before(_IN_BEFORE, lower, start)
-    return [] if could_count and _NOUN_AFTER.match(lower, day_end) and len(days) == 1 else days
+    return [] if could_count and NOUN_AFTER.match(lower, day_end) and len(days) == 1 else days
 
 
 def is_amount(lower: str, end: int) -> bool:
     """Whether the words after `end` show that the figures before it count something."""
-    return any(pattern.match(lower, end) for pattern in (_MEASURE_AFTER, _COUNTED_AFTER, _PLURAL_AFTER))
+    return any(pattern.match(lower, end) for pattern in (MEASURE_AFTER, COUNTED_AFTER, PLURAL_AFTER))
 
 
-def _is_round(value: int) -> bool:
+def is_round(value: int) -> bool:
     return value % 100 == 0 or (value % 50 == 0 and value < 1700)
 
 
@@ -228,16 +204,14 @@ def _year_after(lower: str, end: int, modern: bool, taken: bytearray) -> re.Matc
     if match["era"] or match["ad"]:
         return match
     year = int(match["year"])
-    if not 100 <= year <= 2999 or _MEASURE_AFTER.match(lower, match.end()):
+    if not 100 <= year <= 2999 or MEASURE_AFTER.match(lower, match.end()):
         return None
     if year < 1000:
-        counts = _COUNTED_AFTER.match(lower, match.end()) or (
-            modern and _NOUN_AFTER.match(lower, match.end())
-        )
+        counts = COUNTED_AFTER.match(lower, match.end()) or (modern and NOUN_AFTER.match(lower, match.end()))
         return (
             None if counts or (modern and "," in match[0] and lower.startswith(" of", match.end())) else match
         )
-    return None if (_is_round(year) or year > 2100) and _COUNTED_AFTER.match(lower, match.end()) else match
+    return None if (is_round(year) or year > 2100) and COUNTED_AFTER.match(lower, match.end()) else match
 
 
 def _is_month(text: str, lower: str, name: re.Match[str], days: list[re.Match[str]], short: bool) -> bool:
@@ -245,7 +219,7 @@ def _is_month(text: str, lower: str, name: re.Match[str], days: list[re.Match[st
     start, end = name.span()
     everyday_word = name[0] in ("may", "march", "august") or short
     if days:
-        if text[start].isupper() or not everyday_word or not days[-1][0].isdecimal():
+        if text[start].isupper() or name[0] not in ("may", "mar", "march") or not days[-1][0].isdecimal():
             return True
         cued = match_before(_DAY_CUE_BEFORE, lower, min(start, days[0].start())) is not None
         ends = _PHRASE_ENDS.match(lower, max(end, days[-1].end())) is not None
@@ -265,91 +239,3 @@ def _is_month(text: str, lower: str, name: re.Match[str], days: list[re.Match[st
     named = match_before(_NAME_BEFORE, text, start) or text[start:end].isupper()
     verb = re.match(r"\s+(?:i|we|you|he|she|they|it|the|on|to|be)\b", lower[end : end + 12])
     return not (named or verb)
-
-
-def find_bare_years(text: str, lower: str, taken: bytearray) -> Iterator[DateForm]:
-    """Yield the years that stand alone, and the second year of "1618-48"."""
-    previous: DateForm | None = None
-    for match in _BARE_YEAR.finditer(lower):
-        start, end = match.span()
-        year = int(match["year"])
-        era = match["era"] or ((ahead := _ERA_AHEAD.match(lower, end)) and ahead["era"]) or None
-        if taken[start]:
-            is_year = year >= 1000
-        elif _is_code(text, start, end):
-            is_year = False
-        elif era or _AD_BEFORE.search(lower, max(0, start - 6), start):
-            is_year = True
-        elif year < 100 or text[start - 1 : start].isupper():
-            is_year = lower.endswith("fy", 0, start) and 1900 <= year <= 2100
-        else:
-            in_range = previous is not None and _LINK.fullmatch(lower, previous.end, start) is not None
-            in_range = in_range and previous is not None and 0 <= year - (previous.year or 0) <= 200
-            is_year = _is_year(lower, match, in_range)
-        if not is_year:
-            continue
-        previous = DateForm(start, end, start, _signed(match["year"], era))
-        yield previous
-        short = (
-            None if era or taken[start] and taken[end : end + 1] == b"\1" else _SHORT_YEAR.match(lower, end)
-        )
-        if (
-            short
-            and (second := complete_year(year, short[1]))
-            and not _MEASURE_AFTER.match(lower, short.end())
-        ):
-            yield DateForm(*short.span(1), short.start(1), second)
-
-
-def _is_code(text: str, start: int, end: int) -> bool:
-    """Whether the figures are part of an identifier, as in "INV-2024-001"."""
-    if _CODE_AFTER.match(text, end):
-        return True
-    prefix = text[start - 1 : start] in "-/_" and match_before(_CODE_BEFORE, text, start)
-    return bool(prefix) and not text.endswith(("FY-", "MID-", "BC-", "AD-", "CE-"), 0, start)
-
-
-def complete_year(year: int, ending: str) -> int | None:
-    """The second year of "1618-48" or "1999-00"."""
-    step = 10 ** len(ending)
-    ahead = (int(ending) - year) % step
-    crosses = year % step + ahead >= step
-    return year + ahead if ahead and (not crosses or ahead <= 20) else None
-
-
-def _is_year(lower: str, match: re.Match[str], in_range: bool) -> bool:
-    (start, end), year = match.span(), int(match["year"])
-    if year > 2100 or _MEASURE_AFTER.match(lower, end):
-        return False
-    if not in_range and match_before(_NOT_YEAR_BEFORE, lower, start):
-        return False
-    cued = match_before(_TIME_CUE_BEFORE, lower, start) is not None
-    if match["decade"]:
-        return year >= 1000 or cued or match_before(_DETERMINER_BEFORE, lower, start) is not None
-    if cued and year >= 1000:
-        return True
-    if (year < 1000 or _is_round(year)) and (other := _RANGE_END.match(lower, end)):
-        end = other.end()  # "1500 to 2000 men" counts men at both ends.
-        if _MEASURE_AFTER.match(lower, end):
-            return False
-    if year < 1000:
-        if is_amount(lower, end) or match_before(_AMOUNT_OF_BEFORE, lower, start):
-            return False
-        weakly_cued = match_before(_WEAK_CUE_BEFORE, lower, start) and not _NOUN_AFTER.match(lower, end)
-        return in_range or cued or bool(weakly_cued and not _is_round(year))
-    if _COUNTED_AFTER.match(lower, end):
-        return year >= 1700 and not _is_round(year) and bool(in_range or _is_after_preposition(lower, start))
-    if match_before(_AMOUNT_OF_BEFORE, lower, start):
-        return False
-    if match_before(_DETERMINER_BEFORE, lower, start):
-        return True
-    if _PLURAL_AFTER.match(lower, end):
-        return not _is_round(year) and (year >= 1900 or in_range or _is_after_preposition(lower, start))
-    if year < 2000 and _is_round(year) and _NOUN_AFTER.match(lower, end):
-        return in_range or _is_after_preposition(lower, start)
-    return True
-
-
-def _is_after_preposition(lower: str, start: int) -> bool:
-    cue = match_before(_WEAK_CUE_BEFORE, lower, start)
-    return cue is not None and not cue[0].startswith(("of", "around"))

@@ -20,8 +20,8 @@ _ROLLOVER_MONTHS = 8
 _FORWARD_MONTHS, _BACKWARD_MONTHS = 4, 6
 # No two-digit birth year lies after the first of these, and no other two-digit year after the second.
 _LAST_BIRTH_YEAR, _LAST_SHORT_YEAR = 2030, 2068
-# A two-digit year moves to another century that brings it this near to a year written in full.
-_NEAR_YEARS = 20
+# A two-digit year moves to another century that brings it this near to a date whose year is written in full.
+_NEAR_YEARS = 10
 # How far words reach to the date that they speak of, and how far apart the ends of a period may be told.
 _REACH, _PERIOD_REACH = 60, 160
 
@@ -32,7 +32,8 @@ _RANGE = re.compile(
 _AND = re.compile(rf"{GAP}and{GAP}")
 _BETWEEN = re.compile(rf"\bbetween{GAP}\Z")
 _BEGINS = re.compile(
-    r"\b(?:beg[aiu]n(?:s|ning)?|start(?:s|ed|ing)?|open(?:s|ed)?|commenc(?:es?|ed|ing)|born|depart(?:s|ed|ure)?"
+    r"\b(?:beg[aiu]n(?:s|ning)?|start(?:s|ed|ing)?|open(?:s|ed)?|commenc(?:es?|ed|ing)"
+    r"|born|depart(?:s|ed|ure)?"
     rf"|leaves|left|joined|hired|issued|check(?:ed)?[- ]in|clock(?:ed)? in)\b{_CLAUSE}"
 )
 _ENDS = re.compile(
@@ -40,15 +41,17 @@ _ENDS = re.compile(
     rf"|died|arriv(?:es?|ed|al)|return(?:s|ed)|retired|until|check(?:ed)?[- ]out|clock(?:ed)? out)\b{_CLAUSE}"
 )
 _LOOKS_AHEAD = re.compile(
-    rf"\b(?:due(?! to)|deadline|expir(?:es?|y|ation)|matur(?:es?|ity)|renews?|will|next(?! day)|valid)\b{_CLAUSE}"
+    r"\b(?:due(?! to)|deadline|expir(?:es?|y|ation)|matur(?:es?|ity)|renews?"
+    rf"|will|next(?! day)|valid)\b{_CLAUSE}"
 )
 _LOOKS_BACK = re.compile(
-    r"\b(?:followed(?! by)|following(?! (?:day|week|month|year))|after|since|preceded by|previous(?:ly)?|earlier"
+    r"\b(?:followed(?! by)|(?<!the )following|after|since|preceded by|previous(?:ly)?|earlier"
     r"|had(?! to)|last)\b(?:[^.;,\d])*\Z"
 )
 _SENTENCE_END = re.compile(r"[.!?]\s")
 _SUBJECT_BEFORE = re.compile(
-    rf"\b(?:for|covering|covers|fiscal|fy)(?:{GAP}(?:the{GAP})?(?:period|year))?{GAP}?\Z"
+    rf"\b(?:for|covering|covers|fiscal|fy)"
+    rf"(?:{GAP}(?:the{GAP})?(?:period|year))?{GAP}?\Z"
 )
 _BIRTH = re.compile(r"\b(?:born|birth\w*|dob)\b")
 
@@ -91,12 +94,12 @@ def _is_step_back(first: DateForm, second: DateForm) -> bool:
 
 def _choose_centuries(lower: str, forms: list[DateForm]) -> None:
     dated = [form for form in forms if form.year]
-    in_full = {form.year for form in dated if form.year and not form.short_year}
+    in_full = {form.year for form in dated if form.year and form.month and not form.short_year}
     has_births = _BIRTH.search(lower) is not None
     for form in dated:
         if not (form.short_year and form.year):
             continue
-        for year in (form.year, form.year - 100, form.year + 100, form.year - 200):
+        for year in (form.year, form.year - 100, form.year + 100):
             if not in_full.isdisjoint(range(year - _NEAR_YEARS, year + _NEAR_YEARS + 1)):
                 form.year = year
                 break
@@ -172,7 +175,7 @@ def _narrative_years(lower: str, forms: list[DateForm]) -> list[int | None]:
             if known == year and not in_aside[form.start]:
                 year, month = years[-1], form.month
             continue
-        elif previous and known and _is_told_afterwards(lower, previous, form):
+        elif previous and known and known == year and _is_told_afterwards(lower, previous, form):
             years.append(_add_years(known, -1))
             continue
         elif _rolls_over(lower, month, form):

@@ -6,8 +6,9 @@ from copy import copy
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from .text_bare_years import find_bare_years
 from .text_date_figures import find_coded_dates
-from .text_date_forms import DateForm, find_bare_years, find_named_dates, is_real_day
+from .text_date_forms import DateForm, find_named_dates, is_real_day
 from .text_date_years import fill_years, link_periods
 from .text_number_words import GAP, fold_case
 from .text_times import WEEKDAY, Clock, find_clocks

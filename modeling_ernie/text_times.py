@@ -36,9 +36,12 @@ _HOUR_WORDS = [
 _HOUR_WORD = "|".join(_HOUR_WORDS)
 _PAST = {"half past": 30, "quarter past": 15, "quarter after": 15, "quarter to": -15}
 
-_HALF = rf"(?:[ap](?:\. ?m\b\.?|m\b)|(?:noon|midnight|at{GAP}night|in{GAP}the{GAP}(?:morning|afternoon|evening))\b)"
+_HALF = (
+    rf"(?:[ap](?:\. ?m\b\.?|m\b)|(?<=:\d\d)[ap]\b"
+    rf"|(?:noon|midnight|at{GAP}night|in{GAP}the{GAP}(?:morning|afternoon|evening))\b)"
+)
 _ZONE = rf"(?:{'|'.join(_ZONES)})\b"
-_STARTS = rf"(?<![\w#{CURRENCY_SIGNS}])(?<!\d[.:])"
+_STARTS = rf"(?<![^\W_])(?<![#+{CURRENCY_SIGNS}])(?<!\d[.:])"
 _TAIL = rf"(?P<oclock>{GAP}o['’]clock\b)?(?:{GAP}?(?P<half>{_HALF}))?"
 _FIGURES = re.compile(
     rf"(?=\d)(?:{_STARTS}|(?<=\d\dt)|(?<=/\d{{4}}:))"
@@ -80,7 +83,7 @@ _DATE_BEFORE = re.compile(rf"(?:\b(?:{MONTH_NAME})\.?(?:{GAP}\d\d?,?)?{GAP}|\d[/
 _HOURS_RANGE = re.compile(rf"\d{{4}}{GAP}?hrs{_LINK}\d{{4}}{GAP}?hrs")
 _NOT_CLOCK_BEFORE = re.compile(
     r"(?:\b(?:ratios?|scale|odds|dilut\w+|aspect|verses?|chapter|psalms?|lasted|lasting|took|taking|consum\w+"
-    rf"|duration|length|runtime|pace|final|remaining|(?:time|record|best){GAP}of|in|clocked)"
+    rf"|duration|length|runtime|pace|remaining|(?:time|record|best){GAP}of|(?:ran|won|finished|home){GAP}in)"
     rf"(?:{GAP}(?:of|is|was|just|only))?:?{GAP}|\d[;)])\Z"
 )
 _BOOK_BEFORE = re.compile(
@@ -89,7 +92,8 @@ _BOOK_BEFORE = re.compile(
     rf"|ephesians|philippians|timothy|revelation|quran|surah?){GAP}\Z"
 )
 _NOT_CLOCK_AFTER = re.compile(
-    rf"[-–]\d\d?(?![\d:.]|{GAP}?{_HALF})|{GAP}(?:(?:left|remain\w*)(?!{GAP}(?:the|for)\b)|to{GAP}(?:go|play)|mark"
+    rf"[-–]\d\d?(?![\d:.]|{GAP}?{_HALF})|{GAP}(?:left(?!{GAP}(?!(?:in|on|to|and|before)\b)\w)|remain\w*"
+    rf"|to{GAP}(?:go|play)|mark"
     rf"|into|later|ratio|scale|dilution|odds|min(?:ute)?s?|seconds|(?:on|off){GAP}the{GAP}clock)\b"
 )
 _GAME_WORDS = ("touchdown", "field goal", "halftime", "overtime period", "power play")
@@ -183,7 +187,9 @@ def _is_clock(text: str, lower: str, match: re.Match[str], zoned: bool) -> bool:
 def _is_other_figure(lower: str, match: re.Match[str], in_game: bool) -> bool:
     """Whether "2:35" is a ratio, a verse, a length of time or a game's clock."""
     start, end = match.span()
-    if match_before(_NOT_CLOCK_BEFORE, lower, start) and not lower.endswith(("check in ", "-in "), 0, start):
+    if match_before(_NOT_CLOCK_BEFORE, lower, start):
+        return True
+    if lower.endswith("with ", 0, start) and lower.startswith(" left", end):
         return True
     if match["hour"][0] == "0" and len(match["hour"]) == 2 and not in_game:
         return _NOT_CLOCK_AFTER.match(lower, end) is not None and lower[end] not in "-–"

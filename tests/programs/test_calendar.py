@@ -1,88 +1,188 @@
+import datetime
+from dataclasses import replace
+from decimal import Decimal
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from mentions import run
 
-from modeling_ernie.program_calendar import (
-    days_between,
-    full_years_between,
-    months_between,
-    spell_date,
-    years_between,
+from modeling_ernie.program_calendar import calendar_gap, elapsed, in_order, order_key, shift, spell_date
+from modeling_ernie.program_errors import ImpossibleProgram
+from modeling_ernie.text_dates import Date, find_dates
+
+quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+moments = st.datetimes(datetime.datetime(500, 1, 1), datetime.datetime(9000, 1, 1)).map(
+    lambda moment: moment.replace(microsecond=0)
 )
-from modeling_ernie.program_choices import ImpossibleProgram
-from modeling_ernie.text_dates import Date
 
 
-def date(year, month=None, day=None):
-    return Date(0, 1, year, month, day, year is not None, 0)
+def stamp(moment, offset=None):
+    seconds = 3600 * moment.hour + 60 * moment.minute + moment.second
+    return Date(0, 1, moment.year, moment.month, moment.day, True, 0, seconds, utc_offset=offset)
 
 
-@settings(max_examples=150, deadline=None)
-@given(st.dates(), st.dates())
-def test_distances_agree_with_datetime(one, other):
+@quick
+@given(moments, moments)
+def test_distances_and_order_agree_with_datetime(one, other):
     earlier, later = sorted((one, other))
-    dates = [date(day.year, day.month, day.day) for day in (one, other)]
-    months = [12 * day.year + day.month for day in (earlier, later)]
-    before_anniversary = (later.month, later.day) < (earlier.month, earlier.day)
-    assert days_between(*dates) == (later - earlier).days
-    assert months_between(*dates) == months[1] - months[0]
-    assert years_between(*dates) == later.year - earlier.year
-    assert full_years_between(*dates) == later.year - earlier.year - before_anniversary
+    dates = [stamp(one), stamp(other)]
+    assert elapsed(*dates, "second") == (later - earlier).total_seconds()
+    assert elapsed(*dates, "day") == (later.date() - earlier.date()).days
+    assert elapsed(*dates, "week") == (later.date() - earlier.date()).days // 7
+    assert calendar_gap(*dates, "month") == 12 * (later.year - earlier.year) + later.month - earlier.month
+    assert calendar_gap(*dates, "year") == later.year - earlier.year
+    assert (order_key(dates[0]) < order_key(dates[1])) == (one < other)
+    if (earlier.month, earlier.day) != (2, 29):
+        early = (later.month, later.day) < (earlier.month, earlier.day)
+        assert elapsed(*dates, "year") == later.year - earlier.year - early
+
+
+@quick
+@given(moments, st.integers(-2000, 2000), st.integers(-12, 14), st.integers(-12, 14))
+def test_offsets_agree_with_datetime(one, minutes, zone, other_zone):
+    other = one + datetime.timedelta(minutes=minutes)
+    ahead = (other - one - datetime.timedelta(hours=other_zone - zone)).total_seconds()
+    dates = [stamp(one, 3600 * zone), stamp(other, 3600 * other_zone)]
+    assert elapsed(*dates, "second") == abs(ahead)
+    first, second = in_order(dates)
+    assert (first < second) == (ahead > 0)
+
+
+@quick
+@given(moments, st.integers(-9999, 9999), st.sampled_from(["second", "minute", "hour", "day", "week"]))
+def test_shifts_agree_with_datetime(moment, amount, unit):
+    expected = moment + datetime.timedelta(**{f"{unit}s": amount})
+    assert shift(stamp(moment), Decimal(amount), unit) == stamp(expected)
+
+
+@quick
+@given(moments, st.integers(1, 400), st.sampled_from([1, -1]))
+def test_business_days_agree_with_numpy(moment, amount, sign):
+    expected = np.busday_offset(moment.date(), sign * amount, roll="backward" if sign > 0 else "forward")
+    moved = shift(stamp(moment), Decimal(sign * amount), "business_day")
+    assert datetime.date(moved.year, moved.month, moved.day) == expected.item()
+
+
+@quick
+@given(moments, st.integers(0, 400))
+def test_a_shift_by_months_completes_them(moment, months):
+    assert elapsed(stamp(moment), shift(stamp(moment), Decimal(months), "month"), "month") == months
 
 
 @pytest.mark.parametrize(
-    ("between", "first", "second", "expected"),
+    ("text", "unit", "expected"),
     [
-        (days_between, (1900, 2, 28), (1900, 3, 1), 1),
-        (days_between, (2000, 2, 28), (2000, 3, 1), 2),
-        (days_between, (None, 2, 28), (None, 3, 1), 1),
-        (days_between, (None, 2, 29), (None, 3, 1), 1),
-        (days_between, (2004, 2, 28), (None, 3, 1), 2),
-        (days_between, (-1, 12, 31), (1, 1, 1), 1),
-        (years_between, (-27,), (14,), 40),
-        (years_between, (-490,), (-480,), 10),
-        (months_between, (-1, 11), (1, 2), 3),
-        (full_years_between, (1990, 5, 20), (2000, 5, 20), 10),
-        (full_years_between, (1990, 5, 20), (2000, 5, 19), 9),
-        (full_years_between, (1990, 11, 20), (2000,), 10),
+        ("28 February 1900, 1 March 1900", "day", 1),
+        ("28 February, 1 March", "day", 1),
+        ("29 February, 1 March", "day", 1),
+        ("20 December, 29 February", "day", 71),
+        ("31 December 1 BC, 1 January 1 AD", "day", 1),
+        ("27 BC, AD 14", "year", 40),
+        ("31 January 2020, 1 February 2020", "month", 0),
+        ("20 December 1950, 3 January 2020", "year", 69),
+        ("December 1999, January 2000", "year", 1),
+        ("20 November 1990, in 2000", "year", 10),
+        ("Q1 2024, Q3 2025", "month", 18),
+        ("from September to June", "month", 9),
+        ("2 October, then 2 May", "month", 7),
+        ("3 May 2020, 5 May 2020", "hour", 48),
+        ("9 am, then 2:30 pm", "hour", 5.5),
+        ("23:30, then 01:15", "minute", 105),
+        ("15:40, after 14:05", "minute", 95),
+        ("22:00, then 12:00", "hour", 10),
+        ("18:00-09:00", "hour", 15),
+        ("It began at 6 pm and ended at 9 am", "hour", 15),
+        ("9 am, then midnight", "hour", 15),
+        ("2023-09-18 23:50, then 00:20", "minute", 30),
+        ("2023-09-18 08:00-22:00", "hour", 14),
+        ("2023-09-18 23:50, then 2023-09-19 00:20", "day", 1),
+        ("10:00 PDT, then 18:00 UTC", "hour", 1),
+        ("10:00:01.5, then 10:00:03", "second", 1.5),
     ],
 )
-def test_leap_years_eras_and_missing_parts(between, first, second, expected):
-    assert between(date(*first), date(*second)) == between(date(*second), date(*first)) == expected
+def test_elapsed_time(text, unit, expected):
+    first, second = find_dates(text)
+    assert elapsed(first, second, unit) == elapsed(second, first, unit) == expected
 
 
 @pytest.mark.parametrize(
-    ("between", "first", "cause"),
+    ("told", "asked", "unit", "expected"),
     [
-        (days_between, (2001, 2, 29), "not in the calendar"),
-        (days_between, (2001, 4, 31), "not in the calendar"),
-        (days_between, (2001, 4), "no day"),
-        (months_between, (2001,), "no month"),
-        (years_between, (None, 4, 1), "no year"),
-        (full_years_between, (None, 4, 1), "no year"),
+        ("9 pm", "8 am", "hour", 13),
+        ("01:00", "23:00", "hour", 2),
+        ("20 December 2020", "5 January", "day", 16),
+        ("20 October", "20 May", "month", 5),
     ],
 )
-def test_impossible_and_incomplete_dates(between, first, cause):
+def test_a_date_from_the_question_has_no_place_in_the_telling(told, asked, unit, expected):
+    [first], [second] = find_dates(told), find_dates(asked)
+    assert elapsed(first, replace(second, start=-1), unit) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "ranks"),
+    [
+        ("2 October, 2 May", [0, 1]),
+        ("2 October, 5 December, 2 February", [0, 1, 2]),
+        ("22:50, 23:10, 00:15, 00:05", [0, 1, 3, 2]),
+        ("06:00, 21:00, 07:00, 20:00", [0, 2, 3, 1]),
+        ("2023-09-18 23:50, then 00:20, then 23:40", [2, 0, 1]),
+    ],
+)
+def test_one_timeline_whatever_the_order_of_the_arguments(text, ranks):
+    dates = find_dates(text)
+    keys = in_order(dates)
+    assert sorted(range(len(dates)), key=keys.__getitem__) == ranks
+    assert in_order(dates[::-1]) == keys[::-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "unit", "expected"),
+    [
+        ("31 January 2024", "1", "month", "29 February 2024"),
+        ("30 June 2025", "-2", "month", "30 April 2025"),
+        ("3 May 2020", "2.5", "year", "3 November 2022"),
+        ("1 May 2020", "1.5", "month", "16 June 2020"),
+        ("3 May 2020", "48", "hour", "5 May 2020"),
+        ("25 December", "1", "fortnight", "8 January"),
+        ("23:00", "1.5", "hour", "00:30"),
+        ("12:15 am", "-30", "minute", "11:45 PM"),
+        ("10:00", "-250", "millisecond", "09:59:59.750"),
+        ("in 1990", "2", "decade", "2010"),
+        ("50 BC", "1", "century", "51"),
+        ("November 2020", "1", "quarter", "February 2021"),
+        ("Q3 2025", "6", "month", "Q1 2026"),
+    ],
+)
+def test_shifts(text, amount, unit, expected):
+    assert spell_date(shift(find_dates(text)[0], Decimal(amount), unit)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "cause"),
+    [
+        ("April 2001", "day", "no day"),
+        ("in 2001", "month", "no month"),
+        ("3 May 2001", "metre", "metre"),
+        ("14:05", "day", "no day"),
+    ],
+)
+def test_missing_parts_are_named(text, unit, cause):
+    [date] = find_dates(text)
     with pytest.raises(ImpossibleProgram, match=cause):
-        between(date(*first), date(2005, 6, 7))
+        shift(date, Decimal(1), unit)
+    with pytest.raises(ImpossibleProgram, match=cause):
+        elapsed(date, date, unit)
 
 
-@pytest.mark.parametrize(("first", "second", "months"), [("March", "July", "4"), ("October", "May", "7")])
-def test_a_text_with_no_year_may_cross_new_year(first, second, months):
-    text = f"It opened on 2 {first} and closed on 2 {second}."
-    dates = [f"2 {first}", f"2 {second}"]
-    assert run(text, "months_between", *dates).spans == (months,)
-    assert run(text, "months_between", *dates[::-1]).spans == (months,)
-
-
-def test_dates_are_spelled_day_month_year():
-    dates = [date(1990, 5, 2), date(1990, 5), date(None, 5, 2), date(-44, 3, 15)]
-    assert list(map(spell_date, dates)) == ["2 May 1990", "May 1990", "2 May", "15 March 44 BC"]
-
-
-def test_a_missing_year_is_taken_from_the_text():
-    text = "The siege began on 20 December 1803. The town fell on 5 March."
-    assert run(text, "days_between", "20 December 1803", "5 March").spans == ("76",)
-    assert run(text, "date", "5 March").spans == ("5 March 1804",)
-    assert run(text, "year", "5 March").spans == ("1804",)
+def test_hours_need_a_time_and_years_a_year():
+    day, time = find_dates("3 May; 14:05")
+    with pytest.raises(ImpossibleProgram, match="no time of day"):
+        shift(day, Decimal(2), "hour")
+    with pytest.raises(ImpossibleProgram, match="no time of day"):
+        elapsed(day, time, "hour")
+    with pytest.raises(ImpossibleProgram, match="no year"):
+        elapsed(day, day, "year")
+    with pytest.raises(ImpossibleProgram, match="not in the calendar"):
+        elapsed(day, replace(day, month=4, day=31), "day")

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from modeling_ernie.program_calendar import spell_date
 from modeling_ernie.text_dates import find_dates
 
 LINES = (Path(__file__).parents[1] / "cases/numbers_and_dates.jsonl").read_text("utf-8").splitlines()
@@ -41,8 +42,8 @@ CASES = [
     ("2024/02/29, 2023-02-29, 2020-01-05T10:00", "2024/2/29 2023// 2020/1/5"),
     ("25/12/2020 and 03/04/2021", "2020/12/25 2021/4/3"),
     ("03.04.2021 and 12.25.2020", "2021/3/4 2020/12/25"),
-    ("03/04/2021 and 5/5/2021", "2021// 2021/5/5"),
-    ("25/12/2020, 12/25/2020 and 03/04/2021", "2020/12/25 2020/12/25 2021//"),
+    ("03/04/2021 and 5/5/2021", "2021/3/4 2021/5/5"),
+    ("25/12/2020, 12/25/2020 and 03/04/2021", "2020/12/25 2020/12/25 2021/3/4"),
 ]
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 
@@ -80,6 +81,81 @@ def test_spans_anchors_and_written_years(text, expected):
     assert [(text[d.start : d.end], text[d.anchor : d.end], d.year_written) for d in dates] == expected
 
 
+SPELLINGS = [
+    ("5-Mar-24, 05/Mar/2024, 05MAR2024, 2024-Mar-05, Mar-05-2024", "; ".join(["5 March 2024"] * 5)),
+    ("5 Mar 24, or March 5, '24", "5 March 2024; 5 March 2024"),
+    ("Mar-24|03/2024|Mar '24", "March 2024; March 2024; March 2024"),
+    ("22-11-17, dated 23.11.17", "22 November 2017; 23 November 2017"),
+    ("due 11/29, add 1/2 cup, cut by 1/3, on 3/4 of days", "29 November"),
+    ("Q3 2025, 2025-Q3, 3Q25, Q3 FY25, the third quarter of 2025", "; ".join(["Q3 2025"] * 5)),
+    ("Q1 and Q2 2024", "Q1 2024; Q2 2024"),
+    ("In the third quarter, a touchdown. Q4 - 2:35", ""),
+    ("from 2003-05 to 2003-11", "May 2003; November 2003"),
+    ("from 2003-04 to 2003-09", "April 2003; September 2003"),
+    ("mayor 2001-05 and 2005-09", "2001; 2005; 2005; 2009"),
+    ("sold in 2019-02", "February 2019"),
+    ("the 2003-04 season, 1914-18 and 1905-07", "2003; 2004; 1914; 1918; 1905; 1907"),
+    ("from 2003-04 to 2007-08", "2003; 2004; 2007; 2008"),
+    ("on 3 may and in june", "3 May; June"),
+    ("from march to may", "March; May"),
+    ("up to 3 may be lost, and they may or may not march", ""),
+    ("version 1.2.2020, 20.10.27, 2.4.2-1, CVE-2021-3737, INV-2024-001, 8/12/16 GB", ""),
+    ("born on 3/14/55 and died on 6/20/21", "14 March 1955; 20 June 2021"),
+    ("born on 3/14/25 and died on 6/20/99", "14 March 1925; 20 June 1999"),
+    ("born 3/14/35", "14 March 1935"),
+    ("a lease from 1/1/20 to 1/1/55", "1 January 2020; 1 January 2055"),
+    ("The bond matures 6/30/45", "30 June 2045"),
+    ("Sent 2 May 1915, answered 6/20/16", "2 May 1915; 20 June 1916"),
+    ("It began on 1 October 2020 and ended on 1 March", "1 October 2020; 1 March 2021"),
+    ("It began on 1 June and ended on 1 March 2021", "1 June 2020; 1 March 2021"),
+    ("from September 2020 to June", "September 2020; June 2021"),
+    ("Billed 15 October 2024. It is due on 15 March", "15 October 2024; 15 March 2025"),
+    ("The vote on 10 January 2021 followed talks on 20 December", "10 January 2021; 20 December 2020"),
+    ("The vote on 10 January 2021 was followed by talks on 20 December", "10 January 2021; 20 December 2021"),
+    ("We met 10/19/21 on a plan for 2022. We meet on 16 November", "19 October 2021; 2022; 16 November 2021"),
+]
+
+
+@pytest.mark.parametrize(("text", "expected"), SPELLINGS)
+def test_spellings_and_coherent_years(text, expected):
+    assert "; ".join(map(spell_date, find_dates(text))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "day_first", "reading", "rival"),
+    [
+        ("05/03/2024 10:00", None, "3 May 2024 10:00", "5 March 2024 10:00"),
+        ("05/03/2024", True, "5 March 2024", None),
+        ("05/03/2024", False, "3 May 2024", None),
+        ("05/05/2024", None, "5 May 2024", None),
+        ("12/25/2024", True, "25 December 2024", None),
+        ("25/12/2024", False, "25 December 2024", None),
+        ("05/03/2024, 25/12/2024", None, "5 March 2024", None),
+        ("05/03/2024, 25/12/2024, 12/25/2024", None, "3 May 2024", "5 March 2024"),
+        ("Tuesday 05/03/2024", None, "5 March 2024", None),
+        ("Date (dd/mm/yyyy): 05/03/2024", None, "5 March 2024", None),
+    ],
+)
+def test_the_order_of_day_and_month(text, day_first, reading, rival):
+    date = find_dates(text, day_first)[0]
+    assert (spell_date(date), date.rival and spell_date(date.rival)) == (reading, rival)
+
+
+def test_a_year_that_rests_on_an_open_order_has_a_rival_too():
+    date = find_dates("It ran from 02/11/2020 to 5 June")[1]
+    assert (date.year, date.rival.year) == (2020, 2021)
+
+
+@quick
+@given(
+    st.dates(datetime.date(1940, 1, 1), datetime.date(2039, 12, 31)), st.sampled_from("/-."), st.booleans()
+)
+def test_figures_round_trip_in_either_order(date, mark, day_first):
+    layout = mark.join(["%d", "%m", "%y"] if day_first else ["%m", "%d", "%y"])
+    [found] = find_dates(f"Paid on {date:{layout}}.", day_first)
+    assert (datetime.date(found.year, found.month, found.day), found.rival) == (date, None)
+
+
 FORMATS = ["{0.day} {0:%B %Y}", "{0:%B} {0.day}, {0:%Y}", "{0:%b %d %Y}", "{0:%Y-%m-%d}", "{0:%d-%b-%Y}"]
 
 
@@ -94,10 +170,13 @@ def test_formatted_dates_round_trip(date, layout, case):
 
 
 PIECES = "May|February| |, |-|/|.|to |of |in |3|31|0|12|1802|793|BC|AD |(|)|first|next year|s|İ|٣"
+PIECES += "|:|05|pm|T|Q|noon|UTC|+"
 
 
 @quick
-@given(st.lists(st.sampled_from(PIECES.split("|")), max_size=16).map("".join) | st.text(max_size=30))
+@given(
+    st.lists(st.sampled_from(PIECES.split("|")), min_size=4, max_size=16).map("".join) | st.text(max_size=30)
+)
 def test_spans_are_sorted_and_apart_and_days_exist(text):
     position = 0
     for date in find_dates(text):
