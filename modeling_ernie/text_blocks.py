@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal
 
 from .text_lists import Marker, find_markers
-from .text_markup import Line, is_rule, trimmed
+from .text_markup import Line, Span, trimmed
 
 BlockKind = Literal["paragraph", "heading", "item", "field", "row"]
 
@@ -17,9 +17,12 @@ UNDERLINE = re.compile(r"\s*([-=~])\1{2,}\s*")
 KEY = re.compile(r"([^\s:][^:\n]{0,48}):(?:(?=\s|$)|(?<=[^\W\d]:)(?=[\d$£€]))")
 SENTENCE_BREAK = re.compile(r"[a-z]{4}[.!?] |[,;] [a-z]")
 OPEN_ENDING = re.compile(r"(?i)\b(?:the|an|of|to|and|or|in|for|with|by|at|from|that|is|was|are|were|than)$")
+COLUMN_GAP = re.compile(r"\t| {6}")
+CLOSING_AMOUNT = re.compile(r"(?:[$£€][\d,.]+|\d[.,]\d{2,3}|\d%)$")
 MAX_KEY_WORDS = 6
 MAX_TITLE_LENGTH = 80
 MAX_TITLE_WORDS = 12
+TITLE_REACH = 5  # a title's text starts within this many lines
 MAX_LONE_FIELD_LENGTH = 80
 SHORT_LINE = 50  # lines under this length are wrapped prose only if their words say so
 MIN_WRAP_WIDTH = 18
@@ -107,11 +110,7 @@ def _wrap_width(
     if len(run) < 2 or not widths:
         return None
     width = widths[len(widths) * 9 // 10]  # a long web address overshoots the margin
-    if (
-        width >= SHORT_LINE
-        and 2 * widths[len(widths) // 2] > width
-        and widths[len(widths) // 2] >= SHORT_LINE * WRAP_SLACK
-    ):
+    if width >= SHORT_LINE and widths[len(widths) // 2] >= max(width / 2, SHORT_LINE * WRAP_SLACK):
         return width
     runs_on = any(words[i][0].islower() and i not in markers and not key_length(words[i]) for i in run[1:])
     has_sentence = any(words[i][-1] in ".!?" or ". " in words[i] for i in run)
@@ -123,7 +122,7 @@ def _continues(
 ) -> bool:
     """Say whether line `i` carries on the block above it."""
     before, line, last, here = lines[i - 1], lines[i], words[i - 1], words[i]
-    if line.quoted != before.quoted:
+    if line.quoted != before.quoted or COLUMN_GAP.search(last) and COLUMN_GAP.search(here):
         return False
     length = len(before.text.rstrip())
     reach = length + 1 + len(here.split(maxsplit=1)[0])
@@ -159,24 +158,23 @@ def _is_title(group: LineGroup, lines: list[Line], words: list[str], in_table: s
         return False
     if group.marker and not group.marker.is_number:
         return False
-    if i > 0 and words[i - 1]:
+    if i > 0 and words[i - 1] or i - 1 in in_table:
         return False
     if UNDERLINE.fullmatch(lines[i + 1].text) and not _has_value(title):
         return True
     if group.marker or title[-1] in ".,;:!" or title[0].islower() or len(title.split()) > MAX_TITLE_WORDS:
         return False
-    if _has_value(title) and i > 0 or not any(map(str.isalpha, title)):
+    if _has_value(title) or CLOSING_AMOUNT.search(title) or not any(map(str.isalpha, title)):
         return False
     if words[i + 1]:
-        below = words[i + 1]
-        return len(below) >= max(SHORT_LINE, 2 * len(title)) and not _has_value(title)
-    below_lines = range(i + 1, min(i + 5, len(lines)))
-    return not _has_value(title) and any(
-        words[j] or j in in_table and not is_rule(lines[j]) for j in below_lines
+        return len(words[i + 1]) >= max(SHORT_LINE, 2 * len(title)) and not words[i + 1][0].islower()
+    below = next(
+        (j for j in range(i + 1, min(i + TITLE_REACH, len(lines))) if words[j] or j in in_table), None
     )
+    return below is not None and (not words[below][:1].islower() or bool(key_length(words[below])))
 
 
-def heading_marks(line: Line) -> list[tuple[int, int]]:
+def heading_marks(line: Line) -> list[Span]:
     """Return the spans of the hashes that open and close a Markdown heading."""
     found = HASHES.match(line.text)
     if not found:
@@ -195,6 +193,7 @@ def make_block(group: LineGroup, lines: list[Line], plain: str) -> Block:
     key = key_length(words) if not words.endswith(":") else 0
     if group.marker:
         return Block("item", start, end, key_end=start + key)
-    if key and (len(words) <= MAX_LONE_FIELD_LENGTH or len(words) < len(plain.strip())):
+    # A passage that happens to open with "Note:" is still a passage.
+    if key and (len(words) <= MAX_LONE_FIELD_LENGTH or 2 * len(words) < len(plain)):
         return Block("field", start, end, key_end=start + key)
     return Block("paragraph", start, end, key_end=start)

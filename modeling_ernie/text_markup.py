@@ -9,7 +9,10 @@ Span = tuple[int, int]
 LINE_BREAK = re.compile(r"\r\n|[\n\r\f\u2028\u2029]")
 QUOTE_MARKS = re.compile(r" {0,3}>+(?: >+)*(?= |$)")
 RULE = re.compile(
-    r"[ \t|+:]*[-=_*~─━═—](?:[ \t|+:]*[-=_*~─━═—]){2}[-=_*~─━═— \t|+:]*|[ ]*[┌├└╔╠╚][─-╿ ]+|\|?(?: ?:?-:? ?\|)+ ?:?-:? ?\|?|\s*\.{10,}\s*"
+    r"(?:[ \t|+:]*[-=_*~─━═—]){3}[-=_*~─━═— \t|+:]*"
+    r"| *[┌├└╔╠╚][─-╿ ]+"  # the edge of a drawn box
+    r"|\|?(?: ?:?-:? ?\|)+ ?:?-:? ?\|?"  # Markdown's shortest, "|-|-|"
+    r"|\s*\.{10,}\s*"
 )
 FENCE = re.compile(r"\s*```[\w+-]*\s*")
 # Every pair is bounded in length, so that one left open costs no more than that.
@@ -20,8 +23,7 @@ PAIRS = (
     re.compile(r"(__(?<!\w__))(?![a-z]{1,30}__)[^_\n]{1,300}(__)(?!\w)"),
 )
 CODE_PAIR = PAIRS[0]
-# A leader leaves its last character to a number that may own it, as in "Change.....-5" or "Tax ----5".
-LEADER = re.compile(r"\.{4,}|-{4,}(?![\d$£€.])|-{4,}(?=-)|={4,}|\*{4,}(?![\w*])|\.(?: \.){4,}(?!\d)")
+LEADER = re.compile(r"\.{4,}|-{4,}|={4,}|\.(?: \.){4,}(?!\d)")
 
 
 class Line(NamedTuple):
@@ -49,7 +51,7 @@ def split_lines(text: str) -> tuple[list[Line], list[Span]]:
             lines.append(Line(found.start(), ""))
         start = found.end()
     lines.append(Line(start, text[start:]))
-    marks = {i: found.end() for i, line in enumerate(lines) if (found := QUOTE_MARKS.match(line.text))}
+    marks = {i: quote.end() for i, line in enumerate(lines) if (quote := QUOTE_MARKS.match(line.text))}
     spans = []
     for i, width in marks.items():
         line = lines[i]

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from .text_lists import BULLET, NUMBER
+from .text_lists import BULLET
 from .text_markup import LEADER, Line, Span, is_rule
 from .text_table_cells import (
     FIGURE,
@@ -19,14 +19,14 @@ from .text_table_cells import (
     cell_texts,
     filled_out,
     is_figure,
+    is_numbered_text,
     is_section_label,
-    mostly_figures,
     with_symbols_joined,
 )
 
 PIECE = re.compile(r"\S+(?: \S+| +:(?!\S))*")
 WORD = re.compile(r"\S+")
-SENTENCE_GAP = re.compile(r"[a-z)\"”][.?!;,]  [A-Za-z(\"“]")
+SENTENCE_GAP = re.compile(r"\b[a-z]+[)\"”]?[.?!;,]  [A-Za-z(\"“]")
 MAX_LABEL_WORDS = 6
 MIN_AGREEMENT = 0.8  # the share of rows that must keep to the columns
 
@@ -34,7 +34,7 @@ Pieces = dict[int, list[Span]]  # by line: the stretches of text between gaps of
 
 
 def _pieces(line: Line, bare: str) -> list[Span]:
-    """Split a line at its gaps. A list marker or a key stays with what follows it."""
+    """Split a line at its gaps. A bulleted line or a `key: value` line has none."""
     words = (
         LEADER.sub(lambda found: " " * len(found.group()), line.text) if "...." in line.text else line.text
     )
@@ -42,8 +42,6 @@ def _pieces(line: Line, bare: str) -> list[Span]:
         return []
     spans = [(line.start + found.start(), line.start + found.end()) for found in PIECE.finditer(words)]
     spans = with_symbols_joined(spans, bare)
-    if len(spans) > 1 and (found := NUMBER.match(words)) and line.start + found.end() == spans[1][0]:
-        spans[:2] = [(spans[0][0], spans[1][1])]
     return [] if len(spans) < 2 or len(spans) == 2 and bare[spans[0][1] - 1] == ":" else spans
 
 
@@ -83,18 +81,18 @@ def _has_figure(spans: list[Span], bare: str) -> bool:
 
 def _aligned(run: list[int], lines: list[Line], pieces: Pieces, bare: str, floor: int) -> Grid | None:
     """Make a grid of lines whose pieces fall in the same columns, if they do."""
-    if len(run) < 2:
+    if len(run) < 2 or is_numbered_text([pieces[i] for i in run], bare):
+        return None
+    if len(run) == 2 and _has_figure(pieces[run[0]], bare) and not _has_figure(pieces[run[1]], bare):
         return None
     places = {i: [(start - lines[i].start, end - lines[i].start) for start, end in pieces[i]] for i in run}
     top = next((r for r, i in enumerate(run[: MAX_HEADER_ROWS + 1]) if _has_figure(pieces[i], bare)), None)
     body = run[top or 0 :]
     columns = _columns([places[i] for i in body])
     # The header shows the columns that the body leaves empty, but a spanning one would hide the gaps.
-    columns = (
-        max(columns, _columns([places[i] for i in run[max((top or 0) - 1, 0) :]]), key=len)
-        if top and len(places[run[top - 1]]) > len(columns)
-        else columns
-    )
+    if top and len(places[run[top - 1]]) > len(columns):
+        with_header = _columns([places[i] for i in run[top - 1 :]])
+        columns = with_header if len(with_header) > len(columns) else columns
     edges = [start for start, _ in columns]
     clean = sum(len({bisect_right(edges, start) for start, _ in places[i]}) == len(places[i]) for i in body)
     if clean < MIN_AGREEMENT * len(body) or len(columns) * len(run) > MAX_PADDING * sum(
@@ -119,24 +117,33 @@ def _aligned(run: list[int], lines: list[Line], pieces: Pieces, bare: str, floor
         and lines[first - 1].indent >= columns[0][1]
     ):
         first -= 1  # a heading over the columns of figures
-    rows, reaches, ruled_rows = [], {}, 0
-    for i in range(first, run[-1] + 1):
+    return _placed_grid(range(first, run[-1] + 1), body[0], columns, lines, pieces, bare)
+
+
+def _placed_grid(
+    numbers: range, body_start: int, columns: list[Span], lines: list[Line], pieces: Pieces, bare: str
+) -> Grid:
+    """Put each line's pieces in the columns, and note how far the header's pieces reach."""
+    rows: list[list[Span]] = []
+    reaches: dict[tuple[int, int], range] = {}
+    ruled_rows = 0
+    for i in numbers:
         line = lines[i]
         if is_rule(line):
             ruled_rows = ruled_rows or len(rows)
         elif words := bare[line.start : line.end].strip():
             start = line.start + bare[line.start : line.end].index(words)
             spans = pieces.get(i, [(start, start + len(words))])
-            if i < body[0] and len(spans) < len(columns) and i in pieces:
+            if i < body_start and len(spans) < len(columns) and i in pieces:
                 spans = _split_by_columns(spans, line, columns, bare)
             placed = _place(spans, line, columns)
             reaches |= {
                 (len(rows), column): _reach(span, line, columns)
                 for column, span in placed.items()
-                if i < body[0]
+                if i < body_start
             }
             rows.append(filled_out(placed, len(columns), line))
-    return Grid(first, run[-1] + 1, rows, ruled_rows, reaches=reaches)
+    return Grid(numbers.start, numbers.stop, rows, ruled_rows, reaches=reaches)
 
 
 def _columns(rows: list[list[Span]]) -> list[Span]:

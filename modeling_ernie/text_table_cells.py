@@ -13,6 +13,7 @@ FIGURE = re.compile(
 )
 YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|[A-Z*])?")
 NO_VALUE = re.compile(r"(?i)[$£€]?\s*(?:[-–—]+|n/?a|n\.?m\.?|nil)\s*%?")
+CLAUSE_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})[.)]|\d{1,2}(?:\.\d{1,2})+\.?")
 OPENING_SYMBOLS = frozenset(["$", "£", "€", "¥", "₹", "US$", "(", "$(", "($"])
 CLOSING_SYMBOLS = frozenset([")", "%", ")%", "%)"])
 MAX_SECTION_ROWS = 3  # rows in a run that hold only a label
@@ -51,6 +52,15 @@ def is_section_label(line: Line) -> bool:
     return 0 < len(label) <= MAX_LABEL_LENGTH and not label.endswith(".") and not label.startswith("#")
 
 
+def is_numbered_text(rows: list[list[Span]], bare: str) -> bool:
+    """Say whether rows are only a list's items or a contract's clauses, each set off from its number."""
+    numbered = [
+        bool(CLAUSE_NUMBER.fullmatch(first)) and not any(map(is_figure, rest))
+        for first, *rest in cell_texts([row for row in rows if len(row) > 1], bare)
+    ]
+    return bool(numbered) and numbered[0] and 2 * sum(numbered) >= len(numbered)
+
+
 def cell_texts(rows: list[list[Span]], bare: str) -> list[list[str]]:
     """Return the trimmed text of each span."""
     return [[bare[start:end].strip() for start, end in row] for row in rows]
@@ -76,7 +86,7 @@ def with_symbols_joined(spans: list[Span], bare: str) -> list[Span]:
 
 
 def filled_out(placed: dict[int, Span], width: int, line: Line) -> list[Span]:
-    """Make a row from spans by column. A missing cell is empty, and leaves room for a bar where there is any."""
+    """Make a row from spans by column. A missing cell is empty, and leaves room for a bar if it can."""
     row: list[Span] = []
     limits = [line.end] * (width + 1)
     for column in reversed(range(width)):

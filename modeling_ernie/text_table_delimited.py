@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from .text_lists import BULLET, NUMBER
+from .text_lists import BULLET
 from .text_markup import Line, Span, is_rule
 from .text_table_cells import (
     CLOSING_SYMBOLS,
@@ -16,6 +16,7 @@ from .text_table_cells import (
     cell_texts,
     filled_out,
     is_figure,
+    is_numbered_text,
     is_section_label,
     mostly_figures,
     with_symbols_joined,
@@ -25,7 +26,7 @@ BAR = re.compile(r"[|│║](?<!\\.)")
 TAB = re.compile(r"\t")
 SEPARATOR = re.compile(r"[|│║\t](?<!\\.)")
 CSV_FIELDS = {
-    mark: re.compile(rf' ?"((?:[^"]|""){{0,2000}}+)"(?={mark}|[\r\n]|\Z)|[^{mark}\r\n\f\u2028\u2029]*')
+    mark: re.compile(rf' ?"((?:[^"]|"")*+)"(?={mark}|[\r\n]|\Z)|[^{mark}\r\n\f\u2028\u2029]*')
     for mark in ";,"
 }
 DOUBLED_QUOTE = re.compile('""')
@@ -68,7 +69,8 @@ def find_bar_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
 def _placed_by_bars(rows: list[list[Span]], lines: list[Line]) -> list[dict[int, Span]]:
     """Number each row's cells. In a drawn grid, a cell that spans columns goes in the first of them."""
     edges = [[start - line.start for start, _ in row] for row, line in zip(rows, lines, strict=True)]
-    columns = {edge: column for column, edge in enumerate(max(edges, key=len))}
+    widest = max(edges, key=len)
+    columns = {edge: column for column, edge in enumerate(widest)}
     is_drawn = all(edge in columns for row in edges for edge in row)
     return [
         dict(zip(map(columns.__getitem__, row_edges), row, strict=True)) if is_drawn else dict(enumerate(row))
@@ -77,13 +79,11 @@ def _placed_by_bars(rows: list[list[Span]], lines: list[Line]) -> list[dict[int,
 
 
 def _is_tab_row(line: Line) -> bool:
-    """Say whether a line has a tab that does more than indent it or follow a list marker or a key."""
+    """Say whether a line has a tab that does more than indent it or follow a bullet or a key."""
     if "\t" not in line.text or is_rule(line):
         return False
     cells = [cell for cell in line.text.split("\t") if cell.strip()]
-    if len(cells) == 2 and (
-        cells[0].rstrip().endswith(":") or NUMBER.match(line.text) and len(cells[0].split()) == 1
-    ):
+    if len(cells) == 2 and cells[0].rstrip().endswith(":"):
         return False
     return len(cells) > 1 and not (BULLET.match(line.text) and (len(cells) == 2 or len(cells[0].strip()) > 1))
 
@@ -120,7 +120,11 @@ def find_tab_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
             == len({len(row) for row in compact if len(row) > 1})
         ):
             rows = compact
-        if len(rows) > 1 and (grid := _rectangle(_placed_in_order(rows, bare), written, lines, bare)):
+        if len(rows) < 2 or is_numbered_text(
+            [row[not bare[slice(*row[0])].strip() :] for row in compact], bare
+        ):
+            continue
+        if grid := _rectangle(_placed_in_order(rows, bare), written, lines, bare):
             yield grid
 
 
@@ -162,9 +166,9 @@ def find_csv_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
                         i, stop, padded, inner_marks=[(found.start(), found.start() + 1) for found in quotes]
                     )
                     break
-                stop = max(i + 1, stop - 1) if len(rows) > 2 else i + 1
-                if len(rows) > 2:
+                if len(rows) > 2:  # reading them again from each row would take quadratic time
                     break
+                stop = i + 1
         i = stop
 
 

@@ -10,6 +10,7 @@ from .text_table_aligned import find_aligned_grids, find_single_space_grids
 from .text_table_cells import (
     FIGURE,
     MAX_HEADER_ROWS,
+    MAX_LABEL_LENGTH,
     NO_VALUE,
     YEAR,
     Grid,
@@ -27,7 +28,7 @@ WORDS = re.compile(r"[a-z]{4,}")
 TOTAL_WORD = r"(?:sub[- ]?totals?|totals?|sum)"
 PLAIN_TOTAL = re.compile(
     rf"(?i)(?:(?:grand|net|overall|gross|rounded|final) )?{TOTAL_WORD}"
-    r"(?: (?:amount|amt|due|payable|paid|rounded|sales|qty|quantity|(?:in|ex)cl\w*\.? .*))*\W*(?:\(.*\)\W*)?"
+    r"(?: (?:amount|amt|due|payable|paid|rounded|sales|qty|quantity))*(?: (?:in|ex)cl.*|\W*\(.*|\W*)"
 )
 NAMED_TOTAL = re.compile(rf"(?i)^{TOTAL_WORD}\b|\b{TOTAL_WORD}\W*(?:\(.*\))?$")
 ROUNDING = 0.002  # the share by which rounded parts may miss their total
@@ -156,12 +157,12 @@ def _header_reaches(texts: list[list[str]], r: int, header_rows: int, grid: Grid
 
 
 def _total_rows(texts: list[list[str]], header_rows: int) -> frozenset[int]:
-    """Find the rows that add others up. "Total fat" or "Total Recall" is one only if the table bears it out."""
+    """Find the rows that add others up. "Total fat" or "Total Recall" is one only if the table agrees."""
     totals: set[int] = set()
     sections: set[str] = set()
     for r in range(header_rows, len(texts)):
         row = texts[r]
-        label = next(filter(None, row), "")
+        label = next((cell for cell in row if cell and not is_figure(cell)), "")[:MAX_LABEL_LENGTH]
         if not any(row[1:]):
             sections.update(WORDS.findall(label.lower()))
         elif PLAIN_TOTAL.fullmatch(label):
@@ -170,15 +171,13 @@ def _total_rows(texts: list[list[str]], header_rows: int) -> frozenset[int]:
             closes_section = not sections.isdisjoint(WORDS.findall(label.lower()))
             if closes_section or _adds_up(texts, range(header_rows, r), totals, is_named=True):
                 totals.add(r)
-        elif (
-            not row[0] and is_figure(label) and _adds_up(texts, range(header_rows, r), totals, is_named=False)
-        ):
+        elif not row[0] and not label and _adds_up(texts, range(header_rows, r), totals, is_named=False):
             totals.add(r)
     return frozenset(totals)
 
 
 def _adds_up(texts: list[list[str]], above: range, totals: set[int], is_named: bool) -> bool:
-    """Say whether the next row is the sum of the last rows above: in any column if named a total, else in all."""
+    """Say whether the next row sums the rows just above: in any column if named a total, else in all."""
     # Only the last row may add up a whole long table, which keeps the time linear.
     rows = above if above.stop == len(texts) - 1 else above[-SAMPLE_ROWS:]
     verdicts = []
