@@ -2,13 +2,9 @@
 
 import re
 
-from .text_number_words import GAP, match_before
+from .text_number_words import GAP, MONTH_NAME, match_before
 
 MAX_DIGITS = 40
-MONTH_NAME = (
-    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-)
 CURRENCY_CODES = "usd|eur|gbp|jpy|cny|rmb|inr|chf|cad|aud|nzd|sgd|hkd|myr|idr|sek|rs|rm|rp"
 
 # A run of letters and digits, with the marks that codes hold inside them.
@@ -28,10 +24,9 @@ _DATE_OR_TIME = re.compile(
     r"|[0-3]\d\.[0-3]\d\.\d\d)(?:[-/t_:]\d.{0,32})?"
     r"|[a-z]{0,9}[-./]?\d{1,4}:\d\d.{0,32}|(?:19|20)\d{6}t\d{4,6}z?|(?:utc|gmt)-\d{1,4}"
     r"|\d\d?(?:\.\d\d)?(?:[ap]\.?m)?(?:-\d\d?(?:\.\d\d)?)?[ap]\.?m"
-    r"|(?:(?:[qh][1-4]|[1-4][qh]|[fc]y|ad|\d{4}|\d\d)[-/]?){1,5}(?<![-/])(?<!\d{5})(?<![-/]0\d{3})",
+    r"|(?:\d{4}-?)?(?:[qh][1-4]|[1-4][qh]|[fc]y|ad(?=\d))(?:[-/]?(?:[qh][1-4]|[fc]y|\d{1,4})){0,3}",
     re.IGNORECASE,
 )
-_PERIOD = re.compile(r"[qh][1-4]|[1-4][qh]|[fc]y|ad", re.IGNORECASE)
 _CODE = re.compile(
     r"[vV]\d+(?:\.\d+)*(?:[-.]?[a-z]+\d*)?"  # v2.1
     r"|(?:[A-Za-z][\w-]{0,40}?[-/_]?)?\d+\.\d+\.(?:\d+|x)(?:[-.:/]?\w+)*+"  # 4.2.7, or an IP address
@@ -46,7 +41,7 @@ _HASH = re.compile(r"(?=.*?[a-f])[\da-f]{7,}(?:-[\da-f]{4,})*|(?=.{6})(?:\d+[A-Z
 # Digits with units or an exponent, which would otherwise pass for a code.
 _MEASURE = re.compile(
     rf"(?:{CURRENCY_CODES}|x)-?[\d.,]+[a-z]{{0,2}}|\d+e\d\d?|\d+(?:x\d+)+[a-z]*|(?:\d+(?:[dhms]|ft|in|lb|oz)){{2,4}}"
-    r"|[1-9]\d{0,2}(?:\.\d{3}){2,}(?:,\d+)?|\d+[ck]?m[23]",
+    r"|[1-9]\d{0,2}(?:\.\d{3}){2,12}(?:,\d+)?|\d+[ck]?m[23]",
     re.IGNORECASE,
 )
 _DOTTED_PAIR = re.compile(r"\d{1,3}\.\d{1,3}")
@@ -103,10 +98,6 @@ def _is_identifier(plain: str, token: re.Match[str]) -> bool:
         or _CLOCK_AFTER.match(plain, end)
     ):
         return False
-    if _DATE_OR_TIME.fullmatch(written) and (_PERIOD.search(written) or not _is_bare_code(written)):
+    if _DATE_OR_TIME.fullmatch(written):
         return bool(match_before(_VERSION_BEFORE, plain, start))
     return not _MEASURE.fullmatch(written)
-
-
-def _is_bare_code(written: str) -> bool:
-    return written.isdecimal()

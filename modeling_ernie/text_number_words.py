@@ -14,6 +14,11 @@ EXACT = Context(prec=100)
 # A third has no last digit. This many leave room for exact products.
 FRACTIONS = Context(prec=60)
 LOOK_BACK = 24
+CURRENCY_SIGNS = "$€£¥₹₩₽฿₱₪₦₺"
+MONTH_NAME = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
 
 _CARDINAL_NAMES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -46,11 +51,21 @@ FIRST_WORDS = frozenset(
 
 _WORD = re.compile(r"[a-z]+\b")
 _NEXT_WORD = re.compile(rf"{JOIN}(and{JOIN})?([a-z]+)\b")
-_SCALE = re.compile(rf"{JOIN}?({'|'.join(SCALES)})(?:th)?\b")
+# Markup between a figure and its scale word leaves extra spaces.
+_SCALE = re.compile(rf" {{0,4}}{JOIN}?({'|'.join(SCALES)})(?:th|(?<=lakh)s|(?<=crore)s|(?<=illion)s(?! of))?\b")
 _AND_A_PART = re.compile(rf"{JOIN}and{JOIN}(?:a|one){JOIN}(half|quarter)\b")
 _DECIMALS = re.compile(rf"{GAP}point((?:{GAP}(?:{'|'.join(list(CARDINALS)[:10])})\b){{1,20}})")
 _FRACTION = re.compile(rf"([a-z]+)({JOIN})({'|'.join(_PARTS)})(s?)\b({GAP}of\b)?")
 _OF_A_SCALE = re.compile(rf"(?:{JOIN}of)?(?:{JOIN}a)?(?={JOIN}(?:dozen|[mb]illion|trillion)\b)")
+_PERIODS_AFTER = re.compile(rf"{GAP}(?:play|football|action|fiscal|\d{{4}}|(?:the|this|last){GAP}(?:game|year|season))\b")
+_HALF_OF = re.compile(rf"{GAP}(?:of|the|an?|as|his|her|its|their)\b|{JOIN}(?:hour|mile|inch|cup|pound|acre|day)\b")
+_MEASURE_AFTER = re.compile(rf"{JOIN}(?:hour|mile|inch|cup|pound|acre|century|teaspoon|tablespoon)\b")
+_WHICH_PART_BEFORE = re.compile(
+    r"(?:\b(?:the|first|second|last|final|latter|other|each|every|either|this|that|opening|front|back|top|bottom"
+    rf"|upper|lower|later|early|[a-z]+ern|own|his|her|their|its)|\d(?:st|nd)){JOIN}\Z"
+)
+_NEXT_NOUN = re.compile(rf"{JOIN}(?!(?:to|in|from|since|over|and|between|last)\b)[a-z]")
+_BY_BEFORE = re.compile(rf"\bby{GAP}\Z")
 
 
 class Reading(NamedTuple):
@@ -105,11 +120,16 @@ def read_number_words(text: str, start: int) -> Reading | None:
         return Reading(end, Decimal(_MULTIPLES[word]))
     if word in ("half", "quarter"):
         link = _OF_A_SCALE.match(text, end)
-        return read_scales(text, link.end(), Decimal(1) / _PARTS[word]) if link else None
+        if link:
+            return read_scales(text, link.end(), Decimal(1) / _PARTS[word])
+        is_share = _HALF_OF.match(text, end) or match_before(_BY_BEFORE, text, start)
+        if word == "half" and is_share and not match_before(_WHICH_PART_BEFORE, text, start):
+            return Reading(end, Decimal("0.5"))
+        return None
     if fraction := _read_fraction(text, start):
         return fraction
     whole = _read_whole(text, start)
-    if whole is None or _is_ordinal(text, whole.end):
+    if whole is None or is_ordinal(text, whole.end):
         return whole
     if decimals := _DECIMALS.match(text, whole.end):
         digits = "".join(str(CARDINALS[name]) for name in decimals[1].split())
@@ -121,8 +141,9 @@ def read_number_words(text: str, start: int) -> Reading | None:
     return whole
 
 
-def _is_ordinal(text: str, end: int) -> bool:
-    return text.endswith(("th", "first", "second", "third"), 0, end)
+def is_ordinal(text: str, end: int) -> bool:
+    """Whether the number that stops at `end` is an ordinal."""
+    return text.endswith(("th", "st", "nd", "rd"), 0, end) and not text.endswith("thousand", 0, end)
 
 
 def _read_fraction(text: str, start: int) -> Reading | None:
@@ -132,14 +153,18 @@ def _read_fraction(text: str, start: int) -> Reading | None:
     numerator, denominator = 1 if match[1] == "a" else CARDINALS.get(match[1], 0), _PARTS[match[3]]
     if not 0 < numerator < denominator or bool(match[4]) != (numerator > 1):
         return None
-    end, value = match.end(4), Decimal(numerator) / denominator
+    end, value = match.end(4), FRACTIONS.divide(numerator, denominator)
     if link := _OF_A_SCALE.match(text, end):
         return read_scales(text, link.end(), value)
     # "Three quarters" and "one half" are as often periods of a game, and "a third" an ordinal.
     hyphenated = not match[2].isspace() and match[1] != "a"
     if hyphenated or (match[3] != "quarter" and match[4]) or (match[5] and not match[4]):
         return Reading(end, value)
-    return None
+    if match_before(_WHICH_PART_BEFORE, text, start) or (match[5] and _PERIODS_AFTER.match(text, match.end())):
+        return None
+    is_change = match_before(_BY_BEFORE, text, start) and not _NEXT_NOUN.match(text, end)
+    is_measure = denominator in (2, 4) and _MEASURE_AFTER.match(text, end)
+    return Reading(end, value) if match[5] or is_change or is_measure else None
 
 
 def _next_word(text: str, end: int, allow_and: bool = False) -> tuple[str, int]:
@@ -164,11 +189,11 @@ def _below_thousand(text: str, word: str, end: int) -> tuple[int, int]:
     else:
         value, end = _below_hundred(text, word, end)
         following, following_end = _next_word(text, end)
-        if following.removesuffix("th") != "hundred" or _is_ordinal(text, end):
+        if following.removesuffix("th") != "hundred" or is_ordinal(text, end):
             return value, end
         value, end = value * 100, following_end
     following, following_end = _next_word(text, end, allow_and=True)
-    if _SMALL.get(following) and not _is_ordinal(text, end):
+    if _SMALL.get(following) and not is_ordinal(text, end):
         rest, rest_end = _below_hundred(text, following, following_end)
         if _next_word(text, rest_end)[0] != "hundred":  # "between one hundred and two hundred"
             return value + rest, rest_end
@@ -192,7 +217,7 @@ def _read_whole(text: str, start: int) -> Reading | None:
         return None
     whole = _scale_group(text, group, end)
     groups = 1
-    while whole.scale >= 1000 and not _is_ordinal(text, whole.end):
+    while whole.scale >= 1000 and not is_ordinal(text, whole.end):
         after_comma = text.startswith(",", whole.end)
         word, end = _next_word(text, whole.end + after_comma, allow_and=not after_comma)
         if not _SMALL.get(word):
@@ -208,6 +233,6 @@ def _read_whole(text: str, start: int) -> Reading | None:
 
 
 def _scale_group(text: str, group: int, end: int) -> Reading:
-    if _is_ordinal(text, end) or not _SCALE.match(text, end):
+    if is_ordinal(text, end) or not _SCALE.match(text, end):
         return Reading(end, Decimal(group))
     return read_scales(text, end, Decimal(group))

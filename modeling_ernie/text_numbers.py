@@ -1,77 +1,60 @@
-"""Find the numbers in a text, in digits or in words, with their exact values and offsets."""
+"""Find the numbers in a text, in digits or in words, with their exact values, units and offsets."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 
-from .text_number_words import EXACT, FIRST_WORDS, GAP, Reading, fold_case, read_number_words, read_scales
+from .text_identifiers import MAX_DIGITS
+from .text_measures import YEAR, Measure, Source, currency_before, read_measure
+from .text_number_figures import LABEL_BEFORE
+from .text_number_signs import bracketed_span, signed_span
+from .text_number_words import CURRENCY_SIGNS, EXACT, GAP, JOIN, MONTH_NAME, is_ordinal, match_before, read_scales
+from .text_numerals import scan_numerals
+from .text_units import UNITS, conversion
 
-MAX_DIGITS = 40
-CURRENCY_SIGNS = "$€£¥₹₩₽฿"
-MONTH_NAME = (
-    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-)
+__all__ = ["CURRENCY_SIGNS", "MAX_DIGITS", "MONTH_NAME", "Number", "find_numbers", "match_before"]
 
-_FRACTION_SIGNS = {"½": "0.5", "¼": "0.25", "¾": "0.75", "⅛": "0.125", "⅜": "0.375", "⅝": "0.625"}
-_SHORT_SCALES = {"k": 3, "m": 6, "mn": 6, "mln": 6, "b": 9, "bn": 9, "bln": 9, "tn": 12, "trn": 12}
-_CURRENCY_CODES = "usd|eur|gbp|jpy|cny|rmb|inr|chf|cad|aud|rs"
-_LOOK_BACK = 24
-
-_CANDIDATE = re.compile(
-    rf"\d+(?:[.,]\d+)*|[{''.join(_FRACTION_SIGNS)}]|\b(?:"
-    # Branching on the first letter makes the scan several times faster than one flat list.
-    + "|".join(
-        f"{letter}(?:{'|'.join(sorted(word[1:] for word in FIRST_WORDS if word[0] == letter))})"
-        for letter in sorted({word[0] for word in FIRST_WORDS})
-    )
-    + r")\b"
-)
-_COMMA_GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d){1,3},\d{3}"
-_PLAIN = re.compile(rf"(?:{_COMMA_GROUPED}|\d+)(?:\.\d+)?")
-_DOT_GROUPED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3}){2,}(?:,\d+)?|[1-9]\d{0,2}\.\d{3},\d\d")
-_DECIMAL_COMMA = re.compile(rf"\d+,\d\d?(?={GAP}?(?:%|€|per ?cent|[mb]illion))")
-_LIST_ITEM = re.compile(rf"(?:{_COMMA_GROUPED})(?!\d)|(?<![\d.])\d+\.\d+(?![\d.])|\d+")
-_SPACE_GROUPED = re.compile(
-    rf"[1-9]\d{{0,2}}((?:{GAP}\d{{3}}(?!\d)){{1,14}}+)(?:\.\d+)?(?![.,:]?\d|[sr]?t?h\b)"
-)
-_COMPOUND_AHEAD = re.compile(rf"[-‐‑][a-z]|{GAP}\d")
-_PROPER_FRACTION = re.compile(rf"(?:{GAP}|-)([1-7])[/⁄]([248])(?![\d/])|{GAP}?([{''.join(_FRACTION_SIGNS)}])")
-_EXPONENT = re.compile(r"e[-+]?\d\d?\b")
-_ORDINAL_SUFFIX = re.compile(r"(?:st|nd|rd|th)\b")
-_SHORT_SCALE = re.compile(rf"{GAP}?({'|'.join(_SHORT_SCALES)})\b(?![-&])")
+# How many times its end a range's start may be and still share its scale, with and without a word for falling.
+STEEPEST_FALL = 10
+STEEPEST_UNSPOKEN_FALL = 3
+_VERB_REACH = 48
+_RISE = re.compile(r"\b(?:gr[eo]w|r[io]s[ei]|increas|climb|jump|soar|expand|up\b)")
+_FALL = re.compile(r"\b(?:f[ae]ll|drop|de(?:clin|creas)|shr[aiu]nk|reduc|cut|plung|down\b)")
 _RANGE_LINK = re.compile(rf"(?:-?{GAP}?(?:to|or|(and))-?|{GAP}?[-–—]){GAP}?[{CURRENCY_SIGNS}]?")
-
-_CURRENCY_BEFORE = re.compile(rf"(?:[{CURRENCY_SIGNS}]|\b(?:{_CURRENCY_CODES})\.?){GAP}?\Z")
-_MONEY_RANGE_BEFORE = re.compile(rf"[{CURRENCY_SIGNS}][\d.]+[kmb]?(?:[-–]|{GAP}to{GAP})\Z")
-_CODE_BEFORE = re.compile(rf"\b(?:{_CURRENCY_CODES}|ad|fy)\Z")
-_LABEL_BEFORE = re.compile(
-    rf"(?:\b(?:{MONTH_NAME}|week|day|round|game|season|chapter|page|section|article|route|room|phase|stage"
-    rf"|level|grade|age|aged|number|no|figure|table|quarter|year)\.?{GAP}|#|\d[-–:/]|\d{GAP})\Z"
-)
-_YEAR_CUE_BEFORE = re.compile(rf"\b(?:in|ad){GAP}\Z")
+_LIST_LINK = re.compile(rf"-?(?P<comma>,)?{GAP}?(?:(?P<word>and|or|x|×|by)|/)?{GAP}?(?:an?{GAP}(?=\d))?")
 _BETWEEN_BEFORE = re.compile(rf"\bbetween{GAP}[{CURRENCY_SIGNS}]?\Z")
-_SIGN_BEFORE = re.compile(rf"(?<![^\s(\[=:;,/~≈<>\"“{CURRENCY_SIGNS}])[-−–][{CURRENCY_SIGNS}]?\Z")
-_NUMBER_BEFORE = re.compile(rf"[\d%]{GAP}\Z")
-_SIGN_WORD_BEFORE = re.compile(rf"\b(?:minus|negative){GAP}\Z")
-_VALUE_CUE_BEFORE = re.compile(
-    rf"(?:\b(?:to|of|at|is|was|were|for|from|and|a|as|hit|reached|between){GAP}|^)\Z"
-)
-_ARTICLE_BEFORE = re.compile(rf"\ba{GAP}\Z")
-_VAGUE_BEFORE = re.compile(rf"\b(?:several|few|many|some|multi)(?:{GAP}|-)\Z")
-_PRONOUN_BEFORE = re.compile(
-    rf"\b(?:no|the|this|that|which|any|every|each|some|another|the{GAP}(?:only|other|last|first))(?:{GAP}|-)\Z"
-)
-_PRONOUN_AFTER = re.compile(rf"{GAP}(?:of|another|who|can|could|might|must|should|would)\b|['’]s\b")
-_MEASURE_AFTER = re.compile(rf"[-‐‑][a-z]|{GAP}(?:yard|point|percent|year|month|week|day|hour|minute)\b")
-_MONTH_AFTER = re.compile(rf"(?:{GAP}day)?{GAP}of{GAP}(?:{MONTH_NAME})\b")
-_MONTH_BEFORE = re.compile(rf"\b(?:{MONTH_NAME})\.?(?:{GAP}the)?{GAP}\Z")
+_REPEAT_OPENS = re.compile(rf"{GAP}?\(")
+_NET_BEFORE = re.compile(r"\bnet[ -]?\Z")
+_NET_TERMS = frozenset(map(str, (7, 10, 14, 15, 20, 21, 28, 30, 45, 60, 75, 90, 120)))
+_TERMS_END = re.compile(r"(?![-\w%]|[.,]\d| +(?!from|after|terms|of|eom|and|on|with|for|payment)[a-z])")
+_AND_A_HALF = re.compile(rf"{GAP}and{GAP}a{GAP}half\b(?!{JOIN}(?:hour|mile|cup|day))")
+_PART_LINK = re.compile(rf"\.?,?{JOIN}?(?:and{GAP})?")
+_APART_AFTER = re.compile(rf",?{GAP}respectively")
+_HEIGHT_ENDS = re.compile(rf"[.,;)](?!\d)|\s*(?:\||\Z)|{GAP}(?:tall|and)\b")
+# The smaller units that may complete each unit, as in "2 lb 3 oz".
+_PARTS = {
+    "year": ("month", "day"),
+    "month": ("day",),
+    "week": ("day",),
+    "day": ("hour", "minute"),
+    "hour": ("minute", "second"),
+    "minute": ("second",),
+    "foot": ("inch",),
+    "metre": ("centimetre",),
+    "stone": ("pound",),
+    "pound": ("ounce",),
+    "kilogram": ("gram",),
+}
 
 
 @dataclass(frozen=True)
 class Number:
-    """The number written at `text[start:end]`."""
+    """The number written at `text[start:end]`.
+
+    `value` is the full value, and `scale` the multiplier that went into it. `unit` is a key of UNITS or "",
+    and `per` is the unit of a rate's denominator.
+    """
 
     start: int
     end: int
@@ -81,174 +64,174 @@ class Number:
     scale: int = 1
 
 
-def find_numbers(text: str) -> list[Number]:
-    """Return the text's numbers in order. Spans leave out currency signs, percent signs and units."""
-    lower = fold_case(text)
-    numbers: list[Number] = []
-    previous_scale = 1
-    for start, reading in _scan(text, lower):
-        if numbers and reading.scale > 1 and previous_scale == 1:
-            numbers[-1] = _share_scale(lower, numbers[-1], start, reading)
-        sign = _sign_start(lower, start, numbers[-1] if numbers else None)
-        if sign is None:
-            numbers.append(Number(start, reading.end, reading.value))
+@dataclass
+class _Mention:
+    """A number while its neighbours may still change it. Its unit's words stop at `unit_end`."""
+
+    number: Number
+    unit_end: int
+
+
+def find_numbers(plain: str) -> list[Number]:
+    """Return the text's numbers in order. Spans leave out currency signs, percent signs and simple units."""
+    source = Source(plain)
+    mentions = _read_mentions(source)
+    for first, second in pairwise(mentions):
+        first.number = _share_scale(source.lower, first.number, second.number)
+    mentions = _join_compounds(source.lower, mentions)
+    _share_units(source, mentions)
+    return [mention.number for mention in mentions]
+
+
+def _read_mentions(source: Source) -> list[_Mention]:
+    lower = source.lower
+    mentions: list[_Mention] = []
+    for start, (end, value, scale) in scan_numerals(source):
+        previous = mentions[-1] if mentions else None
+        floor = previous.number.end if previous else 0
+        # The "a day" of "$5 a day" is already read.
+        if previous and (start < floor or start < previous.unit_end and not lower[start].isdecimal()):
+            continue
+        unit_start = end
+        if previous and _repeats(lower, previous.number, start, end, value):
+            negative, unit_start = None, end + lower.startswith(")", end)
+        elif (negative := bracketed_span(source, start, end)) and negative[0] >= floor:
+            closed, value, outer_scale = read_scales(lower, negative[1], value)
+            negative, scale = (negative[0], closed), scale * outer_scale
+            unit_start = end if "%" in lower[end:closed] else closed
         else:
-            numbers.append(Number(sign, reading.end, EXACT.minus(reading.value)))
-        previous_scale = reading.scale
-    return numbers
+            negative = signed_span(lower, start, end, floor, previous is not None and previous.number.value >= 0)
+        measure = _read_unit(source, start, unit_start, value)
+        if measure.end > end and measure.unit and (half := _AND_A_HALF.match(lower, measure.end)):
+            end, value = half.end(), EXACT.add(value, Decimal("0.5"))
+        if negative:
+            start, end, value = negative[0], max(end, negative[1]), EXACT.minus(value)
+        mentions.append(_Mention(Number(start, end, value, measure.unit, measure.per, scale), max(end, measure.end)))
+    return mentions
 
 
-def match_before(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str] | None:
-    """Match a pattern that ends in `\\Z` against the few characters before `position`."""
-    return pattern.search(text, max(0, position - _LOOK_BACK), position)
+def _read_unit(source: Source, start: int, end: int, value: Decimal) -> Measure:
+    lower = source.lower
+    if value >= 1 and value == int(value) and is_ordinal(lower, end):
+        return Measure("", "", end)
+    if lower[start:end] in _NET_TERMS and match_before(_NET_BEFORE, lower, start) and _TERMS_END.match(lower, end):
+        return Measure("day", "", end)
+    return read_measure(source, start, end, value)
 
 
-def _scan(text: str, lower: str) -> Iterator[tuple[int, Reading]]:
-    position = 0
-    while match := _CANDIDATE.search(lower, position):
-        if match[0][0].isdecimal():
-            found = _read_digits(text, lower, match)
-        elif match[0] in _FRACTION_SIGNS:
-            found = [(match.start(), read_scales(lower, match.end(), Decimal(_FRACTION_SIGNS[match[0]])))]
-        else:
-            found = _read_words(text, lower, match, position)
-        yield from found
-        position = max(match.end(), found[-1][1].end) if found else match.end()
+def _repeats(lower: str, words: Number, start: int, end: int, value: Decimal) -> bool:
+    """Whether the figures at `start:end` repeat the words before them, as in "ninety (90) days"."""
+    return words.value == value and lower[words.start].isalpha() and bool(_REPEAT_OPENS.fullmatch(lower, words.end, start))
 
 
-def _to_decimal(written: str, start: int) -> Decimal:
-    digits = len(written) - written.count(".")
-    if digits > MAX_DIGITS:
-        raise ValueError(f"The number at character {start} has {digits} digits; the limit is {MAX_DIGITS}.")
-    return Decimal(written)
-
-
-def _read_digits(text: str, lower: str, match: re.Match[str]) -> list[tuple[int, Reading]]:
-    written, (start, end) = match[0], match.span()
-    if _is_part_of_name(text, lower, start, end):
-        return []
-    if (spaced := _SPACE_GROUPED.match(lower, start)) and _is_plausible_grouping(lower, spaced):
-        written, end = "".join(spaced[0].split()), spaced.end()
-    elif _PLAIN.fullmatch(written):
-        written = written.replace(",", "")
-        if written.isdecimal() and _has_leading_point(lower, start):
-            written, start = "." + written, start - 1
-    elif (
-        _DOT_GROUPED.fullmatch(written)
-        or _DECIMAL_COMMA.match(lower, start)
-        or _has_comma_cents(lower, match)
-    ):
-        written = written.replace(".", "").replace(",", ".")
-    else:  # A list without spaces, a version or a dotted date.
-        return [
-            (item.start(), Reading(item.end(), _to_decimal(item[0].replace(",", ""), item.start())))
-            for item in _LIST_ITEM.finditer(lower, start, end)
-        ]
-    return [(start, _read_suffixes(lower, start, end, _to_decimal(written, start)))]
-
-
-def _is_part_of_name(text: str, lower: str, start: int, end: int) -> bool:
-    """Tell "A380", "km2" and "49ers" from a number that has merely lost its space ("a23-yard")."""
-    if lower.startswith("ers", end):
-        return True
-    letter = text[start - 1 : start]
-    if not (letter.isascii() and letter.isalpha()) or match_before(_CODE_BEFORE, lower, start):
-        return False
-    return letter.isupper() or (end - start == 1 and not lower.startswith("-", end) and letter != "x")
-
-
-def _has_comma_cents(lower: str, match: re.Match[str]) -> bool:
-    """As in "€12,50", where the same digits without a currency would be a list."""
-    return re.fullmatch(r"\d+,\d\d", match[0]) is not None and _is_money(lower, match.start())
-
-
-def _has_leading_point(lower: str, start: int) -> bool:
-    if start == 0 or lower[start - 1] != ".":
-        return False
-    return start == 1 or lower[start - 2].isspace() or lower[start - 2] in "([-−–=" + CURRENCY_SIGNS
-
-
-def _is_plausible_grouping(lower: str, spaced: re.Match[str]) -> bool:
-    start, end = spaced.span()
-    if spaced[1].lstrip().startswith("0"):  # "000" is no number of its own.
-        return True
-    if match_before(_LABEL_BEFORE, lower, start) or _COMPOUND_AHEAD.match(lower, end):
-        return False
-    if spaced.start(1) - start == 3 and match_before(_YEAR_CUE_BEFORE, lower, start):
-        return False
-    # A line break between numbers is a wrap only in the middle of a sentence, not in a column or a list.
-    if "\n" in spaced[1]:
-        line_before = lower[max(0, start - _LOOK_BACK) : start].rstrip(" \t")
-        return bool(line_before) and line_before[-1] not in "\n:,|"
-    return "\t" not in spaced[1]
-
-
-def _read_suffixes(lower: str, start: int, end: int, value: Decimal) -> Reading:
-    if suffix := _ORDINAL_SUFFIX.match(lower, end):
-        return Reading(suffix.end(), value)
-    # An exponent past the limit is part of a code, such as "4e71" in a ticket's id.
-    if (exponent := _EXPONENT.match(lower, end)) and abs(int(exponent[0][1:])) + end - start <= MAX_DIGITS:
-        value = EXACT.scaleb(value, int(exponent[0][1:]))
-        return Reading(exponent.end(), _to_decimal(f"{value:f}", start))
-    if (part := _PROPER_FRACTION.match(lower, end)) and (part[3] or part[1] < part[2]):
-        fraction = Decimal(_FRACTION_SIGNS[part[3]]) if part[3] else Decimal(part[1]) / Decimal(part[2])
-        end, value = part.end(), EXACT.add(value, fraction)
-    # Without a currency, "5m" may be metres and "10k" a race.
-    if (short := _SHORT_SCALE.match(lower, end)) and (len(short[1]) > 1 or _is_money(lower, start)):
-        power = _SHORT_SCALES[short[1]]
-        return Reading(short.end(), Decimal(f"{EXACT.scaleb(value, power):f}"), 10**power)
-    return read_scales(lower, end, value)
-
-
-def _is_money(lower: str, start: int) -> bool:
-    return any(match_before(pattern, lower, start) for pattern in (_CURRENCY_BEFORE, _MONEY_RANGE_BEFORE))
-
-
-def _read_words(text: str, lower: str, match: re.Match[str], floor: int) -> list[tuple[int, Reading]]:
-    word, start = match[0], match.start()
-    if word not in ("first", "second", "one"):
-        article = match_before(_ARTICLE_BEFORE, lower, start)
-        if article and article.start() >= floor and (reading := read_number_words(lower, article.start())):
-            return [(article.start(), reading)]
-    reading = read_number_words(lower, start)
-    if reading is None or (reading.end == match.end() and not _counts_alone(text, lower, match, reading)):
-        return []
-    return [(start, reading)]
-
-
-def _counts_alone(text: str, lower: str, match: re.Match[str], reading: Reading) -> bool:
-    """Whether a single number word stands for its number here."""
-    word, (start, end) = match[0], match.span()
-    if word in ("first", "second"):
-        month = match_before(_MONTH_BEFORE, lower, start)
-        return bool(_MONTH_AFTER.match(lower, end) or (month and text[month.start()].isupper()))
-    if word == "one":
-        if _MEASURE_AFTER.match(lower, end):
-            return True
-        return not (_PRONOUN_AFTER.match(lower, end) or match_before(_PRONOUN_BEFORE, lower, start))
-    return reading.scale == 1 or not match_before(_VAGUE_BEFORE, lower, start)
-
-
-def _sign_start(lower: str, start: int, previous: Number | None) -> int | None:
-    """Where the minus sign or word of the number at `start` begins, if it has one."""
-    floor = previous.end if previous else 0
-    if sign := _SIGN_BEFORE.search(lower, max(floor, start - 2), start):
-        # "17 -14" is a score with a stray space, but "-5 -7" is two negative numbers.
-        is_dash = sign[0][0] != "−" and previous is not None and previous.value >= 0
-        return None if is_dash and match_before(_NUMBER_BEFORE, lower, sign.start()) else sign.start()
-    word = _SIGN_WORD_BEFORE.search(lower, max(floor, start - _LOOK_BACK), start)
-    # "Ten minus three" subtracts; "fell to minus three" is a sign.
-    if word and (word[0].startswith("negative") or match_before(_VALUE_CUE_BEFORE, lower, word.start())):
-        return word.start()
-    return None
-
-
-def _share_scale(lower: str, first: Number, start: int, second: Reading) -> Number:
-    """Give the 3 of "3 to 4 million" its scale, but not the 900 of "900 to 1.2 million"."""
-    link = _RANGE_LINK.fullmatch(lower, first.end, start)
+def _share_scale(lower: str, first: Number, second: Number) -> Number:
+    """Give the 3 of "3 to 4 million" its scale, but not the 50 of "from 50 to 10 million"."""
+    if second.scale == 1 or first.scale > 1:
+        return first
+    link = _RANGE_LINK.fullmatch(lower, first.end, second.start)
     if link is None or (link[1] and not match_before(_BETWEEN_BEFORE, lower, first.start)):
         return first
-    limit = second.value / second.scale * (10 if second.scale > 100 else 1)
-    if abs(first.value) >= min(limit, Decimal(1000)) or match_before(_LABEL_BEFORE, lower, first.start):
+    reach = max(0, first.start - _VERB_REACH), first.start
+    if second.scale <= 100 or _RISE.search(lower, *reach):
+        steepest = 1
+    else:
+        steepest = STEEPEST_FALL if _FALL.search(lower, *reach) else STEEPEST_UNSPOKEN_FALL
+    limit = min(abs(second.value) / second.scale * steepest, Decimal(1000))
+    if abs(first.value) >= limit or match_before(LABEL_BEFORE, lower, first.start):
         return first
-    return Number(first.start, first.end, EXACT.multiply(first.value, second.scale))
+    return replace(first, value=EXACT.multiply(first.value, second.scale), scale=second.scale)
+
+
+def _join_compounds(lower: str, mentions: list[_Mention]) -> list[_Mention]:
+    """Make one number, in the smallest unit, of "5 ft 2 in" or "1 hour and 30 minutes"."""
+    groups: list[list[_Mention]] = []
+    for mention in mentions:
+        if groups and (unit := _part_unit(lower, groups[-1][-1], mention)):
+            mention.number = replace(mention.number, unit=unit)
+            groups[-1].append(mention)
+        else:
+            groups.append([mention])
+    return [group[0] if len(group) == 1 else _joined(group) for group in groups]
+
+
+def _part_unit(lower: str, whole: _Mention, part: _Mention) -> str:
+    """Return the unit of `part` if it completes `whole`, and otherwise ""."""
+    large, small = whole.number, part.number
+    is_money = small.unit in ("cent", "penny") and conversion(large.unit, small.unit) == 100
+    if not (large.unit in _PARTS or is_money) or large.per or large.value < 0 or large.value != int(large.value):
+        return ""
+    link = _PART_LINK.fullmatch(lower, whole.unit_end, small.start)
+    if link is None or "\n" in link[0] and not lower[whole.unit_end - 3 : whole.unit_end].isalpha():
+        return ""
+    unit = small.unit
+    if large.unit == "foot" and not unit and (link[0] == "-" or link[0] == " " and _HEIGHT_ENDS.match(lower, small.end)):
+        unit = "inch"
+    if not (is_money or unit in _PARTS[large.unit]) or not 0 <= small.value < (conversion(large.unit, unit) or 0):
+        return ""
+    is_pair = match_before(_BETWEEN_BEFORE, lower, large.start) or _APART_AFTER.match(lower, part.unit_end)
+    return "" if is_pair and "and" in link[0] else unit
+
+
+def _joined(parts: list[_Mention]) -> _Mention:
+    first, last = parts[0].number, parts[-1].number
+    # Nobody wants a price in cents.
+    unit = first.unit if UNITS[last.unit].dimension == "money" else last.unit
+    value = Decimal(0)
+    for part in parts:
+        factor = conversion(part.number.unit, unit)
+        assert factor is not None
+        value = EXACT.fma(part.number.value, EXACT.divide(factor.numerator, factor.denominator), value)
+    end = last.end if last.per else parts[-1].unit_end
+    return _Mention(Number(first.start, end, value, unit, last.per), parts[-1].unit_end)
+
+
+def _share_units(source: Source, mentions: list[_Mention]) -> None:
+    """Give the unit of a range or list, which is written once, to all of its numbers."""
+    lower = source.lower
+    in_list = False
+    for mention, following in reversed(list(pairwise(mentions))):
+        first, second = mention.number, following.number
+        was_in_list, in_list = in_list, False
+        if not (second.unit or second.per) or mention.unit_end > first.end:
+            continue
+        if _repeats(lower, first, second.start, second.end, second.value):
+            mention.number = replace(first, unit=second.unit, per=second.per)
+        elif first.unit:
+            if first.unit == second.unit and second.per and _RANGE_LINK.fullmatch(lower, first.end, second.start):
+                mention.number = replace(first, per=second.per)
+        elif _is_listed_with(source, first, second, was_in_list):
+            mention.number, in_list = replace(first, unit=second.unit, per=second.per), True
+    for mention, following in pairwise(mentions):
+        first, second = mention.number, following.number
+        link = _RANGE_LINK.fullmatch(lower, first.end, second.start) if first.unit and not second.unit else None
+        if link and second.value > first.value and not YEAR.fullmatch(lower, second.start, second.end):
+            if not link[1] or match_before(_BETWEEN_BEFORE, lower, first.start):
+                mention.number = replace(first, per=second.per)
+                following.number = replace(second, unit=first.unit)
+
+
+def _is_listed_with(source: Source, first: Number, second: Number, in_list: bool) -> bool:
+    """Whether a bare number is one of a range or list with the next. `in_list` says that more follow."""
+    lower = source.lower
+    listed = _LIST_LINK.fullmatch(lower, first.end, second.start)
+    if listed and (listed["comma"] or listed["word"] or "/" in listed[0]):
+        # "In week 3, 20 yards" and "rose by 200, or 5%" are no lists.
+        if not in_list and listed["comma"] and not (listed["word"] == "and" and _ends_a_list(lower, first)):
+            return False
+        if listed["word"] in ("or", "by") and second.unit == "percent" and first.value > second.value:
+            return False
+    elif not _RANGE_LINK.fullmatch(lower, first.end, second.start):
+        return False
+    label = match_before(LABEL_BEFORE, lower, first.start)
+    return not (
+        (label and not label[0][0].isdecimal() or label and label[0][1] == ":")
+        or first.scale != second.scale and max(first.scale, second.scale) > 1000
+        or is_ordinal(lower, first.end)
+        or (YEAR.fullmatch(lower, first.start, first.end) and not first.value < second.value < 10 * first.value)
+        or currency_before(source, second.start)
+        or lower[second.start : second.end] in ("a", "an")
+    )
+
+
+def _ends_a_list(lower: str, number: Number) -> bool:
+    return lower[max(0, number.start - 4) : number.start].rstrip().rstrip("-,")[-1:].isdecimal()

@@ -1,0 +1,217 @@
+"""Read the unit written around a number. A doubtful spelling gives none, since a wrong unit refuses to add."""
+
+import re
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from .text_number_words import CURRENCY_SIGNS, GAP, JOIN, any_of, fold_case, match_before
+from .text_units import DOLLARS, RATES, UNIT_SPELLING, UNITS, unit_named
+
+# How many characters on each side may say what "pounds" or "quarters" are.
+NEARBY = 80
+_SIGNS = [sign.lower() for unit in UNITS.values() if unit.name.isupper() for sign in unit.symbols]
+CURRENCY = rf"(?:(?<![a-z]){any_of(_SIGNS)}\.?(?:{GAP}?\$)?|[{CURRENCY_SIGNS}])"
+_CURRENCY_BEFORE = re.compile(rf"({CURRENCY}){GAP}?(?:[-−–(]{GAP}?)?\Z")
+_LONGEST_CURRENCY = 9
+_FOREIGN_DOLLARS = any_of(
+    spelling.lower() for code in DOLLARS - {"USD"} for spelling in (code, *UNITS[code].words)
+)
+_DOLLAR_DECLARED = re.compile(
+    rf"(?:(?:amounts|prices|figures|values|fees|expressed|stated|quoted|payable|\$)[^.\n\d]{{0,40}}?\b(?:in|to|of)"
+    rf"|\(in|currency:|(?:thousands|millions) of)\s+({_FOREIGN_DOLLARS})"
+)
+_QUALIFIER = (
+    "more|fewer|additional|extra|further|full|whole|consecutive|straight|total|net|rushing|passing|receiving"
+    "|level|heaped|heaping"
+)
+_UNIT_ENDS = rf"(?:{UNIT_SPELLING}|(?:[dhm]|ft|lb)(?=\d\d?[a-z]))"
+_UNIT_AFTER = re.compile(rf"\+?(?P<link>{JOIN}?(?:(?:{_QUALIFIER}){GAP})?)(?P<unit>{_UNIT_ENDS})")
+_OF_A = re.compile(rf"(?:{JOIN}of)?{JOIN}an?\b")
+_FEET_OR_INCHES = re.compile(r"(['’′])(?= ?\d\d?(?:\.\d+)?(?:[\"”″]|''))|(?:[\"”″]|'')")
+_FEET_BEFORE = re.compile(r"(?:\d['’′]|ft\.?|feet|foot|[\d\"” ][x×]),? ?\Z")
+_PER = re.compile(
+    rf"(?:\.?{GAP}?/{GAP}?|(?:{GAP}(?!(?:in|for|and|or|to|of|with|after|than|over|within|on|at)\b)[a-z]+){{0,2}}?"
+    rf"\.?{JOIN}(?P<word>per|an?|each|every){JOIN})(?P<unit>{UNIT_SPELLING})"
+    rf"(?!{GAP}(?:later|earlier|ago|prior)\b)"
+    rf"|{GAP}(?P<adverb>hourly|daily|weekly|monthly|quarterly|yearly|annually|p\.a\b)"
+)
+_PER_ADVERBS = {"daily": "day", "annually": "year", "p.a": "year"}
+_WEIGHT_WORD = re.compile(r"weigh|heav|light|\b(?:lbs?|kg|ounces?|oz|tons?|tall|fat)\b|(?<=pound)s? of\b")
+_MONEY_WORD = re.compile(
+    r"£|\b(?:cost|pa(?:id|y)|price|fee|worth|spen[dt]|earn|salar|wage|fine[ds]?\b|ow(?:e|ing)|debt|loan|rent"
+    r"|charge|budget|revenue|profit|fund|pence|shilling|sum\b|tax|money|cash|refund)"
+)
+_BUSINESS_WORD = re.compile(r"fiscal|financial|revenue|sales|growth|profit|earnings|\byears?\b|\bmonths?\b")
+_SIZE_WORDS = "long|wide|tall|high|deep|thick"
+# What must follow a spelling that is also an everyday word, for it to be a unit.
+_MUST_FOLLOW = {
+    "in": re.compile(rf"[,;)/]|\.(?!\w)|[^\S\n]*(?:\||\Z|\n\n)|{GAP}(?:{_SIZE_WORDS}|x|×|by|in|of rain)\b"),
+    "stone": re.compile(rf"(?![-\s]+[a-z])|{GAP}(?:in|and|or)\b"),
+    "stones": re.compile(rf"{GAP}\d"),
+    "second": re.compile(rf"(?!{JOIN}(?:half|quarter|period|place|round|hand|class|year|team|grade|floor|lieut))"),
+    "foot": re.compile(rf"(?!{JOIN}(?:soldier|guard|regiment|patrol))"),
+    "cup": re.compile(rf"(?!{JOIN}(?:final|match|game|tie|title|win))"),
+    "night": re.compile(rf"(?!{JOIN}(?:game|shift|club|raid|fighter))"),
+    "pp": re.compile(r"(?!\.)"),
+    **dict.fromkeys("dglpstw", re.compile(r"(?![-&'’]\w|\.[a-z]|\)\()")),
+}
+_LOWER_CASE_ONLY = frozenset("d h m p s t in ms mo mi ha pp cc gm nm sec gal cal stone second".split())
+_DECADE_BEFORE = re.compile(rf"(?:\b(?:the|his|her|their|my|early|late|mid|and|or){JOIN}|['’])\Z")
+_MINUTES_BEFORE = re.compile(rf"\d ?(?:h|hrs?){GAP}?\Z")
+_SECONDS_AFTER = re.compile(rf"{GAP}?\d\d?(?:\.\d+)? ?s\b")
+_TIMING_BEFORE = re.compile(r"(?:\b(?:took|takes|lasted|waited|timeout(?: of)?|every|duration|ttl):? )\Z")
+_NAME_AFTER = re.compile(r"\.? [A-Z][a-z]")
+YEAR = re.compile(r"1\d{3}|20\d\d")
+
+
+class Source:
+    """A text beside its lower-cased copy, and what it says about all of its numbers."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lower = fold_case(text)
+
+    @cached_property
+    def dollar(self) -> str:
+        """The currency that a plain "$" stands for."""
+        declared = _DOLLAR_DECLARED.search(self.lower)
+        return (declared and unit_named(declared[1])) or "USD"
+
+    @cached_property
+    def writes_decimal_commas(self) -> bool:
+        """Whether amounts are written as "12,50 €" or "4,2 kg", and never as "12.50"."""
+        if re.search(r"\.(?<=\d\.)\d\d?\b(?!\.\d)", self.lower):
+            return False
+        return any(
+            currency_before(self, match.start()) or _UNIT_AFTER.match(self.lower, match.end())
+            for match in re.finditer(r"(?<![\d.,])[\d.]{1,20},\d\d?\b(?![.,]\d)", self.lower)
+        )
+
+    def unit_named(self, written: str) -> str:
+        """Return the unit that this text means by a spelling, or "" if it is no unit's."""
+        name = unit_named(written)
+        return self.dollar if name == "dollar" or written == "$" else name or ""
+
+
+class Measure(NamedTuple):
+    """A unit written after a number, the unit that it is per, and where their words end."""
+
+    unit: str
+    per: str
+    end: int
+
+
+def currency_before(source: Source, start: int) -> str:
+    """Return the currency whose sign or code stands before the number at `start`, or ""."""
+    sign = _CURRENCY_BEFORE.search(source.lower, max(0, start - _LONGEST_CURRENCY), start)
+    if sign is None:
+        return ""
+    written = source.text[slice(*sign.span(1))]
+    if written.isalpha() and not written.isupper() and sign[1] not in ("rs", "rp", "usd", "eur", "gbp"):
+        return ""
+    return source.unit_named(written) or source.unit_named(written.rstrip("$").strip())
+
+
+def unit_after(source: Source, start: int, end: int, value: Decimal) -> Measure | None:
+    """Read the unit that follows the number at `start:end`."""
+    text, lower = source.text, source.lower
+    if mark := _FEET_OR_INCHES.match(lower, end):
+        is_inches = match_before(_FEET_BEFORE, lower, start) or lower.startswith((" x ", "x", "″"), end + 1)
+        return Measure("foot" if mark[1] else "inch", "", mark.end()) if mark[1] or is_inches else None
+    article = _OF_A.match(lower, end) if 0 < value < 1 and "." not in lower[start:end] else None
+    match = _UNIT_AFTER.match(lower, article.end() if article else end)
+    if match is None or not _is_unit(source, start, end, match):
+        return None
+    word, written = match["unit"], text[slice(*match.span("unit"))]
+    if word in RATES:
+        return Measure(*RATES[word], match.end())
+    unit = source.unit_named(word)
+    if word == "m" and (
+        match_before(_MINUTES_BEFORE, lower, start)
+        or match_before(_TIMING_BEFORE, lower, start)
+        or _SECONDS_AFTER.match(lower, match.end())
+    ):
+        unit = "minute"
+    elif word in ("pound", "pounds") and _pounds_are_money(lower, start, match.end(), value):
+        unit = "GBP"
+    elif written == "mW":
+        unit = "milliwatt"
+    elif written in ("Kb", "kb", "Mb", "Gb") and lower.startswith("/s", match.end()):
+        unit = unit.replace("byte", "bit")
+    return Measure(unit, "", match.end())
+
+
+def read_measure(source: Source, start: int, end: int, value: Decimal) -> Measure:
+    """Read the currency before the number at `start:end`, the unit after it, and what it is per."""
+    currency = currency_before(source, start)
+    measure = unit_after(source, start, end, value) or Measure(currency, "", end)
+    # In "$5 CAD" the code is the more exact, but "$5 day pass" is not five days.
+    if currency and not (currency == source.dollar and measure.unit in DOLLARS):
+        measure = Measure(currency, "", measure.end if measure.unit == currency else end)
+    rate = None if measure.per else _PER.match(source.lower, measure.end)
+    if rate is None or (not measure.unit and YEAR.fullmatch(source.lower, start, end) and not rate["word"]):
+        return measure
+    if adverb := rate["adverb"]:
+        per = _PER_ADVERBS.get(adverb, adverb.removesuffix("ly"))
+        return Measure(measure.unit, per, rate.end()) if measure.unit else measure
+    per = source.unit_named(rate["unit"])
+    if not per or UNITS[per].dimension in ("percent", "money") or rate["unit"] == "in":
+        return measure
+    if rate["word"] not in (None, "per"):
+        is_plain_period = UNITS[per].dimension == "time" and per not in ("second", "quarter")
+        follows_unit = measure.unit and source.lower[measure.end : rate.start("word")].isspace()
+        if not (is_plain_period or follows_unit) or not _MUST_FOLLOW["second"].match(source.lower, rate.end()):
+            return measure
+    return Measure(measure.unit, per, rate.end())
+
+
+def _is_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool:
+    text, lower = source.text, source.lower
+    word, link, written = match["unit"], match["link"], text[slice(*match.span("unit"))]
+    unit = UNITS.get(source.unit_named(word))
+    if unit is None:
+        return word in RATES
+    is_year = YEAR.fullmatch(lower, start, end) is not None
+    if unit.dimension == "money" and word in _SIGNS:
+        # A sign belongs to the number that it touches: "5 $20 bills".
+        opens_next = re.match(r"\.? ?[-(]?\d" if is_year or word.isalpha() else r"\(?\d", lower[match.end() : match.end() + 4])
+        return not opens_next and (not word.isalpha() or written.isupper() or word in ("usd", "eur", "gbp"))
+    if is_year and word in unit.words and (unit.dimension in ("time", "money") or written != word):
+        return "-" in link
+    if word in _LOWER_CASE_ONLY and written != word:
+        return False
+    if len(word) <= 2 and word.isalpha() and "\n" in link and word not in ("kg", "km", "ml", "mg", "cm", "mm"):
+        return False
+    if unit.name == "quarter":
+        return word != "quarter" and bool(_BUSINESS_WORD.search(lower, max(0, start - NEARBY), end + NEARBY))
+    if word == "in" and (not link or link == "-" or match_before(_FEET_BEFORE, lower, start)):
+        return link != "-" or not lower.startswith("-", match.end())
+    if word in _MUST_FOLLOW and not _MUST_FOLLOW[word].match(lower, match.end()):
+        return False
+    return len(word) > 1 or not word.isalpha() or _is_letter_a_unit(source, start, end, match)
+
+
+def _is_letter_a_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool:
+    letter, link, digits = match["unit"], match["link"], source.lower[start:end]
+    if not digits[-1].isdecimal() and letter != "t" or (link.strip() and letter != "m"):
+        return False
+    if letter == "s":
+        return not (
+            digits.endswith("0") and len(digits) > 2 or match_before(_DECADE_BEFORE, source.lower, start)
+        )
+    if letter in "dp":  # "3d", "2d Cir." and "1080p"
+        return not link and (len(digits) < 3 or "." in digits) and digits + letter not in ("2d", "3d")
+    if source.text[match.start("unit")].isupper():  # "5G" and "10 W Main Street"
+        return (len(digits) > 1 or letter != "g") and not (link and _NAME_AFTER.match(source.text, match.end()))
+    return True
+
+
+def _pounds_are_money(lower: str, start: int, end: int, value: Decimal) -> bool:
+    """Follow the nearest word that speaks of weight or of money."""
+    cues = [
+        (min(abs(start - cue.end()), abs(cue.start() - end)), pattern is _MONEY_WORD)
+        for pattern in (_WEIGHT_WORD, _MONEY_WORD)
+        for cue in pattern.finditer(lower, max(0, start - NEARBY), end + NEARBY)
+    ]
+    return min(cues)[1] if cues else value >= 10**6
