@@ -1,26 +1,33 @@
 """Read what a caption, header or label declares about the figures under it: "in thousands", "Weight (kg)"."""
 
 import re
+from dataclasses import replace
+from decimal import Decimal
 from typing import NamedTuple
 
 from .text_measures import CURRENCY, Source
-from .text_number_words import SCALES, match_before
-from .text_units import RATES, UNIT_SPELLING, UNITS
+from .text_number_words import EXACT, SCALES, match_before
+from .text_numbers import Number
+from .text_units import RATES, UNIT_SPELLING, UNITS, is_currency
 
 _SCALE_WORD = "thousand|million|billion|trillion|lakh|crore"
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9}
 _SCALE = re.compile(
     rf"(?<![a-z])(?P<word>{_SCALE_WORD})(?P<plural>s)?\b"
     r"|(?<![\d.,])(?<!\d )(?P<zeros>000(?:,000)?)(?:['’]?s)?\b(?![.,]?\d)"
-    rf"|(?:(?<=[$€£¥₹(])|(?<=[$€£¥₹][ '’])|(?<=\brm)|(?<=usd |eur |gbp |chf |sek ))(?P<short>{'|'.join(_SHORT_SCALES)})\b"
+    rf"|(?:(?<=[$€£¥₹(])|(?<=[$€£¥₹][ '’])|(?<=\brm)|(?<=usd |eur |gbp |chf |sek ))"
+    rf"(?P<short>{'|'.join(_SHORT_SCALES)})\b"
 )
-_CURRENCY_BEFORE = re.compile(rf"({CURRENCY}|\bdollars|\beuros|\bpounds)[\s,]*(?:(?:amounts\s+)?in\s+)?\(?['’]?\Z")
+_CURRENCY_BEFORE = re.compile(
+    rf"({CURRENCY}|\bdollars|\beuros|\bpounds)[\s,]*(?:(?:amounts\s+)?in\s+)?\(?['’]?\Z"
+)
 _UNIT_AFTER = re.compile(rf"(?:\s+of\s+|[ ,]*)(?P<unit>{UNIT_SPELLING})")
-_AMOUNT_BEFORE = re.compile(r"(?:\d\)?|\b(?:an?|one|two|three|four|five|ten|hundreds?|per|tens of|several|few))[\s-]*\Z")
+_AMOUNT_BEFORE = re.compile(
+    r"(?:\d\)?|\b(?:an?|one|two|three|four|five|ten|hundreds?|per|tens of|several|few))[\s-]*\Z"
+)
 _IN_BEFORE = re.compile(r"\bin\s+(?:\S{1,4}\s*)?\Z")
 _BRACKET_BEFORE = re.compile(r"[(\[][^()\[\]]*\Z")
 _PHRASE_ENDS = re.compile(r"\s*(?:[).,:;\]|]|$|except|unless)", re.MULTILINE)
-_LINE_ENDS = re.compile(r"\)?[ \t]*\r?$", re.MULTILINE)
 _ALL_FIGURES = re.compile(r"\b(?:figures|amounts|numbers|values|sums|totals)\b[^.()]*\Z")
 _ALL_FIGURES_REACH = 60
 _COUNTED = re.compile(r"population|revenue|sales|income|profit|cost|budget|users|viewers|visitors|gdp|value")
@@ -29,7 +36,26 @@ _RATE = rf"(?P<unit>{UNIT_SPELLING})(?:(?: ?/ ?|[ _]per[ _])(?P<per>{UNIT_SPELLI
 _MARKED_UNIT = re.compile(rf"(?:(?<![a-z])\(|\((?!s\))|\[|, |\bin |_)(?:in )?{_RATE}\.?(?:[)\]]|\s*:?\Z)")
 _EDGE_UNIT = re.compile(rf"(?<![^\W_])(?<!per ){_RATE}")
 _PERCENT = re.compile(r"(?<![\d ])\s*%|^%|\bper ?cent(?:age)?\b|(?<![a-z])pct\b")
-_NOT_A_HEADER_UNIT = frozenset("min ms mi mo ha pp bp cc gm gal cal sec try php rand stones yds cups".split())
+_NOT_A_HEADER_UNIT = frozenset(
+    [
+        "min",
+        "ms",
+        "mi",
+        "mo",
+        "ha",
+        "pp",
+        "bp",
+        "cc",
+        "gm",
+        "gal",
+        "cal",
+        "sec",
+        "try",
+        "php",
+        "rand",
+        "stones",
+    ]
+)
 # A label longer than this is a sentence, whose words are not units of its row.
 MAX_LABEL_WORDS = 3
 
@@ -43,6 +69,24 @@ class Caption(NamedTuple):
     unit: str = ""
     per: str = ""
     general: bool = False
+
+    def fits(self, unit: str) -> bool:
+        """Whether the scale is meant for an amount that is written with this unit."""
+        return unit in ("", self.unit) or is_currency(unit)
+
+    def applied_to(self, number: Number) -> Number:
+        """Return the number with this scale and unit, wherever it has none of its own."""
+        if number.scale == 1 and self.scale > 1 and self.fits(number.unit):
+            value = EXACT.multiply(number.value, self.scale)
+            number = replace(
+                number, value=Decimal(int(value)) if value == int(value) else value, scale=self.scale
+            )
+        if number.unit in ("", self.unit):
+            return replace(number, unit=self.unit, per=number.per or self.per)
+        return number
+
+
+NO_CAPTION = Caption(0, 0)
 
 
 def find_scale_captions(source: Source, start: int, end: int, is_label: bool) -> list[Caption]:
@@ -67,7 +111,9 @@ def find_scale_captions(source: Source, start: int, end: int, is_label: bool) ->
             is_closed = _PHRASE_ENDS.match(lower, right)
             says_in = match_before(_IN_BEFORE, lower, left) and not lower.endswith("the ", 0, left)
             declares = is_label or currency or (is_bracketed and (says_in or is_closed))
-            declares = declares or (says_in and (general or is_closed and (not after or lower[right:end][:1] != ".")))
+            declares = declares or (
+                says_in and (general or is_closed and (not after or lower[right:end][:1] != "."))
+            )
         elif match["zeros"]:
             scale = 10 ** match["zeros"].count("0")
             declares = is_label or currency or is_bracketed or lower[left - 1 : left] in ("'", "’") or general
@@ -90,10 +136,15 @@ def read_label(source: Source, start: int, end: int) -> Caption:
         return Caption(start, end, unit="percent")
     if match is None and len(label.split()) <= MAX_LABEL_WORDS:
         match = next((found for found in _EDGE_UNIT.finditer(label) if _is_plain_unit(source, found)), None)
-    if match is None or (match[0].startswith(("in ", ", ")) and not _is_plain_unit(source, match) and len(match["unit"]) > 3):
+    if match is None or match["unit"] in ("d", "p"):  # These letters more often mark a footnote.
         return Caption(start, end)
-    unit, per = RATES.get(match["unit"]) or (source.unit_named(match["unit"]), source.unit_named(match["per"] or ""))
-    if match[0].startswith("_") and (match["unit"] in UNITS or match["unit"] == "in") and UNITS[unit].dimension in ("time", "length"):
+    if match[0].startswith(("in ", ", ")) and len(match["unit"]) > 3 and not _is_plain_unit(source, match):
+        return Caption(start, end)
+    unit, per = RATES.get(match["unit"]) or (
+        source.unit_named(match["unit"]),
+        source.unit_named(match["per"] or ""),
+    )
+    if match[0].startswith("_") and (match["unit"] in UNITS or match["unit"] == "in") and unit != "percent":
         return Caption(start, end)  # "birth_year" and "signed_in"
     if unit == "pound" and match["unit"] == "pounds" and _COUNTED.search(label):
         unit = "GBP"
@@ -106,6 +157,8 @@ def _is_plain_unit(source: Source, match: re.Match[str]) -> bool:
     unit = UNITS.get(source.unit_named(word))
     if unit is None or word in _NOT_A_HEADER_UNIT or (len(word) == 1 and word.isalpha()) or word == "in":
         return word in RATES
-    if match.string[: match.start()].rstrip(" -")[-1:].isdecimal() or match.string.endswith(("ended", "ending")):
+    if match.string[: match.start()].rstrip(" -")[-1:].isdecimal() or match.string.endswith(
+        ("ended", "ending")
+    ):
         return False
-    return word not in unit.words or unit.dimension == "money"
+    return word not in map(str.lower, unit.words)

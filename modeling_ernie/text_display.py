@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from .text_number_words import EXACT, SCALES
-from .text_units import UNITS, plural
+from .text_units import UNITS, is_currency, plural
 
 # "$1.234 million" still reads at a glance; with more decimals the plain figure is clearer.
 MAX_SCALED_DECIMALS = 3
@@ -19,7 +19,7 @@ def display_quantity(value: Decimal, unit: str = "") -> str:
         return sign + _figures(size)
     known = UNITS["USD" if unit == "dollar" else unit]
     symbol = known.symbols[0] if known.symbols else ""
-    if known.name.isupper():
+    if is_currency(known.name):
         return f"{sign}{symbol}{' ' * symbol.isalpha()}{_figures(size, is_money=True)}"
     if unit == "percent":
         return f"{sign}{size:,f}%"

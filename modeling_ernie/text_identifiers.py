@@ -1,6 +1,7 @@
 """Find the codes, versions and phone numbers in a text. They hold digits, but are no quantities."""
 
 import re
+from collections.abc import Iterator
 
 from .text_number_words import GAP, MONTH_NAME, match_before
 
@@ -8,8 +9,8 @@ MAX_DIGITS = 40
 CURRENCY_CODES = "usd|eur|gbp|jpy|cny|rmb|inr|chf|cad|aud|nzd|sgd|hkd|myr|idr|sek|rs|rm|rp"
 
 # A run of letters and digits, with the marks that codes hold inside them.
-_TOKEN = re.compile(r"(?<![A-Za-z0-9])[A-Za-z0-9]++(?:(?:[-._/]|(?<=\d)[,:](?=\d))[A-Za-z0-9]++)*+")
-_DIGIT = re.compile(r"\d")
+_TOKEN = re.compile(r"[A-Za-z0-9]++(?:(?:[-._/]|(?<=\d)[,:](?=\d))[A-Za-z0-9]++)*+")
+_FROM_A_DIGIT = re.compile(r"[0-9]\S*")
 _PHONE = re.compile(
     r"[+(\d](?<![\w.,$€£+-].)(?:"
     r"(?<=\+)\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d{2,5}){2,5}(?<=[\d ().-]{9})"
@@ -30,7 +31,7 @@ _DATE_OR_TIME = re.compile(
 _CODE = re.compile(
     r"[vV]\d+(?:\.\d+)*(?:[-.]?[a-z]+\d*)?"  # v2.1
     r"|(?:[A-Za-z][\w-]{0,40}?[-/_]?)?\d+\.\d+\.(?:\d+|x)(?:[-.:/]?\w+)*+"  # 4.2.7, or an IP address
-    r"|0x[\da-fA-F]+|0\d{2,}(?:[-/]\w+)*+"
+    r"|0x[\da-fA-F]+|0\d{2,}s?(?:[-/]\w+)*+"
     r"|(?:\d-)?\d{3}-\d{3,4}-\d{3,4}|\d{3}-\d\d-\d{4}|\d+(?:-\d+)*?-0\d{3,}(?:-\d+)*+"
     r"|\d{3,}(?:-\d+){3,}"
     r"|[A-Z]++[-_]?\d[A-Z\d]*+(?:(?:[-_/]|\.(?=\d))[A-Z\d]++)*+"  # A380, A-1041, K7Q2LM
@@ -59,20 +60,17 @@ _NAMING_BEFORE = re.compile(
 )
 _LONG_DIGITS = re.compile(r"(?=.{5})\d+(?:-\d+)*")
 _ROUND_GROUP = re.compile(r"(?<=\d\s)0\d\d(?:[-/].*)?")
-_CLOCK_AFTER = re.compile(rf"{GAP}?(?:hours|hrs|h|UTC|GMT|Z)\b")
+_POINT_OR_OFFSET_BEFORE = re.compile(r"(?:(?<![A-Za-z])\.|0\. |:\d\d ?[-+])\Z")
+_CLOCK_AFTER = re.compile(rf"{GAP}?(?:hours|hrs|h|UTC|GMT|Z|[AP]M|[ap]m)\b")
 # No code that is told by its shape is longer, and a bound keeps the patterns' time linear.
 _MAX_CODE_LENGTH = 200
-_OVERLONG = re.compile(rf"(?<![\d,])\d(?:(?:,(?=\d{{3}}\b)|\.(?=\d{{4}}))?\d){{{MAX_DIGITS},}}+")
+_OVERLONG = re.compile(rf"\d(?<![\d,]\d)(?:(?:,(?=\d{{3}}\b)|\.(?=\d{{4}}))?\d){{{MAX_DIGITS},}}+")
 
 
 def find_identifiers(plain: str) -> list[tuple[int, int]]:
     """Return the start and end of each identifier, version and phone number, in order and apart."""
     found = [match.span() for pattern in (_PHONE, _OVERLONG) for match in pattern.finditer(plain)]
-    found += [
-        token.span()
-        for token in _TOKEN.finditer(plain)
-        if not token[0].isalpha() and _DIGIT.search(token[0]) and _is_identifier(plain, token)
-    ]
+    found += [token.span() for token in _tokens_with_digits(plain) if _is_identifier(plain, token)]
     merged: list[tuple[int, int]] = []
     for start, end in sorted(found):
         if merged and start < merged[-1][1]:
@@ -80,6 +78,15 @@ def find_identifiers(plain: str) -> list[tuple[int, int]]:
         else:
             merged.append((start, end))
     return merged
+
+
+def _tokens_with_digits(plain: str) -> Iterator[re.Match[str]]:
+    position = 0
+    while digits := _FROM_A_DIGIT.search(plain, position):
+        word_start = plain.rfind(" ", position, digits.start()) + 1
+        tokens = _TOKEN.finditer(plain, max(position, word_start), digits.end())
+        yield from (token for token in tokens if any(map(str.isdecimal, token[0])))
+        position = digits.end()
 
 
 def _is_identifier(plain: str, token: re.Match[str]) -> bool:
@@ -93,7 +100,7 @@ def _is_identifier(plain: str, token: re.Match[str]) -> bool:
     if not (_CODE.fullmatch(written) or _HASH.fullmatch(written)):
         return False
     if written[0] == "0" and (
-        plain[start - 1 : start] == "."
+        match_before(_POINT_OR_OFFSET_BEFORE, plain, start)
         or _ROUND_GROUP.fullmatch(plain, start, end)
         or _CLOCK_AFTER.match(plain, end)
     ):

@@ -1,4 +1,4 @@
-"""Read the unit written around a number. A doubtful spelling gives none, since a wrong unit refuses to add."""
+"""Read the unit written around a number. A doubtful spelling gives none: a wrong unit refuses to add."""
 
 import re
 from decimal import Decimal
@@ -6,13 +6,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .text_number_words import CURRENCY_SIGNS, GAP, JOIN, any_of, fold_case, match_before
-from .text_units import DOLLARS, RATES, UNIT_SPELLING, UNITS, unit_named
+from .text_units import DOLLARS, RATES, UNIT_SPELLING, UNITS, is_currency, unit_named
 
 # How many characters on each side may say what "pounds" or "quarters" are.
 NEARBY = 80
-_SIGNS = [sign.lower() for unit in UNITS.values() if unit.name.isupper() for sign in unit.symbols]
+_SIGNS = [sign.lower() for unit in UNITS.values() if is_currency(unit.name) for sign in unit.symbols]
 CURRENCY = rf"(?:(?<![a-z]){any_of(_SIGNS)}\.?(?:{GAP}?\$)?|[{CURRENCY_SIGNS}])"
 _CURRENCY_BEFORE = re.compile(rf"({CURRENCY}){GAP}?(?:[-−–(]{GAP}?)?\Z")
+# Most numbers follow a plain word, which is quicker to rule out than a sign is to find.
+_PLAIN_WORD_ENDS = re.compile(r"(?<=[a-z,] )(?<![Rr][sp] )(?<!usd |eur |gbp )|(?<=\d[-–:])")
 _LONGEST_CURRENCY = 9
 _FOREIGN_DOLLARS = any_of(
     spelling.lower() for code in DOLLARS - {"USD"} for spelling in (code, *UNITS[code].words)
@@ -32,10 +34,11 @@ _FEET_OR_INCHES = re.compile(r"(['’′])(?= ?\d\d?(?:\.\d+)?(?:[\"”″]|''))
 _FEET_BEFORE = re.compile(r"(?:\d['’′]|ft\.?|feet|foot|[\d\"” ][x×]),? ?\Z")
 _PER = re.compile(
     rf"(?:\.?{GAP}?/{GAP}?|(?:{GAP}(?!(?:in|for|and|or|to|of|with|after|than|over|within|on|at)\b)[a-z]+){{0,2}}?"
-    rf"\.?{JOIN}(?P<word>per|an?|each|every){JOIN})(?P<unit>{UNIT_SPELLING})"
+    rf"{JOIN}(?P<word>per|an?|each|every){JOIN})(?P<unit>{UNIT_SPELLING})"
     rf"(?!{GAP}(?:later|earlier|ago|prior)\b)"
     rf"|{GAP}(?P<adverb>hourly|daily|weekly|monthly|quarterly|yearly|annually|p\.a\b)"
 )
+_OFFSET_AFTER = re.compile(rf"{GAP}(?:after|before)\b")
 _PER_ADVERBS = {"daily": "day", "annually": "year", "p.a": "year"}
 _WEIGHT_WORD = re.compile(r"weigh|heav|light|\b(?:lbs?|kg|ounces?|oz|tons?|tall|fat)\b|(?<=pound)s? of\b")
 _MONEY_WORD = re.compile(
@@ -49,18 +52,44 @@ _MUST_FOLLOW = {
     "in": re.compile(rf"[,;)/]|\.(?!\w)|[^\S\n]*(?:\||\Z|\n\n)|{GAP}(?:{_SIZE_WORDS}|x|×|by|in|of rain)\b"),
     "stone": re.compile(rf"(?![-\s]+[a-z])|{GAP}(?:in|and|or)\b"),
     "stones": re.compile(rf"{GAP}\d"),
-    "second": re.compile(rf"(?!{JOIN}(?:half|quarter|period|place|round|hand|class|year|team|grade|floor|lieut))"),
+    "second": re.compile(
+        rf"(?!{JOIN}(?:half|quarter|period|place|round|hand|class|year|team|grade|floor|lieut))"
+    ),
     "foot": re.compile(rf"(?!{JOIN}(?:soldier|guard|regiment|patrol))"),
     "cup": re.compile(rf"(?!{JOIN}(?:final|match|game|tie|title|win))"),
     "night": re.compile(rf"(?!{JOIN}(?:game|shift|club|raid|fighter))"),
     "pp": re.compile(r"(?!\.)"),
     **dict.fromkeys("dglpstw", re.compile(r"(?![-&'’]\w|\.[a-z]|\)\()")),
 }
-_LOWER_CASE_ONLY = frozenset("d h m p s t in ms mo mi ha pp cc gm nm sec gal cal stone second".split())
-_DECADE_BEFORE = re.compile(rf"(?:\b(?:the|his|her|their|my|early|late|mid|and|or){JOIN}|['’])\Z")
+_LOWER_CASE_ONLY = frozenset(
+    [
+        "d",
+        "h",
+        "m",
+        "p",
+        "s",
+        "t",
+        "in",
+        "ms",
+        "mo",
+        "mi",
+        "ha",
+        "pp",
+        "cc",
+        "gm",
+        "nm",
+        "sec",
+        "gal",
+        "cal",
+        "stone",
+        "second",
+    ]
+)
+_DECADE_BEFORE = re.compile(rf"(?:\b(?:the|his|her|their|my|early|late|mid|and|or){JOIN}|['’]|[a-z]-)\Z")
 _MINUTES_BEFORE = re.compile(rf"\d ?(?:h|hrs?){GAP}?\Z")
 _SECONDS_AFTER = re.compile(rf"{GAP}?\d\d?(?:\.\d+)? ?s\b")
 _TIMING_BEFORE = re.compile(r"(?:\b(?:took|takes|lasted|waited|timeout(?: of)?|every|duration|ttl):? )\Z")
+_CLOCK_OR_PLACE_BEFORE = re.compile(r"(?:\d:|[°º] ?(?:\d\d?['’′] ?)?|\d ?n[ ,|]+)\Z")
 _NAME_AFTER = re.compile(r"\.? [A-Z][a-z]")
 YEAR = re.compile(r"1\d{3}|20\d\d")
 
@@ -104,6 +133,8 @@ class Measure(NamedTuple):
 
 def currency_before(source: Source, start: int) -> str:
     """Return the currency whose sign or code stands before the number at `start`, or ""."""
+    if _PLAIN_WORD_ENDS.match(source.text, start):
+        return ""
     sign = _CURRENCY_BEFORE.search(source.lower, max(0, start - _LONGEST_CURRENCY), start)
     if sign is None:
         return ""
@@ -117,7 +148,13 @@ def unit_after(source: Source, start: int, end: int, value: Decimal) -> Measure 
     """Read the unit that follows the number at `start:end`."""
     text, lower = source.text, source.lower
     if mark := _FEET_OR_INCHES.match(lower, end):
-        is_inches = match_before(_FEET_BEFORE, lower, start) or lower.startswith((" x ", "x", "″"), end + 1)
+        if match_before(_CLOCK_OR_PLACE_BEFORE, lower, start):
+            return None
+        is_inches = (
+            "/" in lower[start:end]
+            or match_before(_FEET_BEFORE, lower, start)
+            or lower.startswith((" x ", "x", "″"), end + 1)
+        )
         return Measure("foot" if mark[1] else "inch", "", mark.end()) if mark[1] or is_inches else None
     article = _OF_A.match(lower, end) if 0 < value < 1 and "." not in lower[start:end] else None
     match = _UNIT_AFTER.match(lower, article.end() if article else end)
@@ -161,7 +198,11 @@ def read_measure(source: Source, start: int, end: int, value: Decimal) -> Measur
     if rate["word"] not in (None, "per"):
         is_plain_period = UNITS[per].dimension == "time" and per not in ("second", "quarter")
         follows_unit = measure.unit and source.lower[measure.end : rate.start("word")].isspace()
-        if not (is_plain_period or follows_unit) or not _MUST_FOLLOW["second"].match(source.lower, rate.end()):
+        if _OFFSET_AFTER.match(source.lower, rate.end()) and not measure.unit:
+            return measure
+        if not (is_plain_period or follows_unit) or not _MUST_FOLLOW["second"].match(
+            source.lower, rate.end()
+        ):
             return measure
     return Measure(measure.unit, per, rate.end())
 
@@ -175,13 +216,17 @@ def _is_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool
     is_year = YEAR.fullmatch(lower, start, end) is not None
     if unit.dimension == "money" and word in _SIGNS:
         # A sign belongs to the number that it touches: "5 $20 bills".
-        opens_next = re.match(r"\.? ?[-(]?\d" if is_year or word.isalpha() else r"\(?\d", lower[match.end() : match.end() + 4])
+        opens_next = re.match(
+            r"\.? ?[-('’]?\d|m\b" if is_year or word.isalpha() else r"\(?\d",
+            lower[match.end() : match.end() + 4],
+        )
         return not opens_next and (not word.isalpha() or written.isupper() or word in ("usd", "eur", "gbp"))
     if is_year and word in unit.words and (unit.dimension in ("time", "money") or written != word):
         return "-" in link
     if word in _LOWER_CASE_ONLY and written != word:
         return False
-    if len(word) <= 2 and word.isalpha() and "\n" in link and word not in ("kg", "km", "ml", "mg", "cm", "mm"):
+    # The next line may open with a label of its own, such as "Days: 3".
+    if "\n" in link and (written.istitle() or len(word) == 1 or lower.startswith(":", match.end())):
         return False
     if unit.name == "quarter":
         return word != "quarter" and bool(_BUSINESS_WORD.search(lower, max(0, start - NEARBY), end + NEARBY))
@@ -194,7 +239,10 @@ def _is_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool
 
 def _is_letter_a_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool:
     letter, link, digits = match["unit"], match["link"], source.lower[start:end]
-    if not digits[-1].isdecimal() and letter != "t" or (link.strip() and letter != "m"):
+    is_scaled_weight = letter == "t" and digits.endswith("illion")
+    if not (digits[-1].isdecimal() or is_scaled_weight) or (link.strip() and letter != "m"):
+        return False
+    if match_before(_CLOCK_OR_PLACE_BEFORE, source.lower, start) or source.text[match.start("unit")] == "w":
         return False
     if letter == "s":
         return not (
@@ -203,7 +251,9 @@ def _is_letter_a_unit(source: Source, start: int, end: int, match: re.Match[str]
     if letter in "dp":  # "3d", "2d Cir." and "1080p"
         return not link and (len(digits) < 3 or "." in digits) and digits + letter not in ("2d", "3d")
     if source.text[match.start("unit")].isupper():  # "5G" and "10 W Main Street"
-        return (len(digits) > 1 or letter != "g") and not (link and _NAME_AFTER.match(source.text, match.end()))
+        return (len(digits) > 2 or letter != "g") and not (
+            link and _NAME_AFTER.match(source.text, match.end())
+        )
     return True
 
 

@@ -7,7 +7,17 @@ from unicodedata import numeric
 
 from .text_identifiers import CURRENCY_CODES, MAX_DIGITS
 from .text_measures import Source, currency_before, unit_after
-from .text_number_words import CURRENCY_SIGNS, EXACT, FRACTIONS, GAP, LOOK_BACK, MONTH_NAME, Reading, match_before, read_scales
+from .text_number_words import (
+    CURRENCY_SIGNS,
+    EXACT,
+    FRACTIONS,
+    GAP,
+    LOOK_BACK,
+    MONTH_NAME,
+    Reading,
+    match_before,
+    read_scales,
+)
 from .text_units import UNITS
 
 FRACTION_SIGNS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
@@ -30,12 +40,18 @@ _SPACE_GROUPED = re.compile(
     r"[1-9]\d{0,2}((?:(?:[^\S\n]{0,8}\n[^\S\n]{0,8}|[^\S\n])\d{3}(?!\d)){1,12}+)(?:\.\d+|,\d\d?)?"
     r"(?![.,:]?\d|[sr]?t?h\b)"
 )
-_COMPOUND_AHEAD = re.compile(rf"[-‐‑][a-z]|{GAP}\d")
-_MIXED_FRACTION = re.compile(rf"(?:{GAP}and{GAP}|{GAP}|-)(\d\d?)[/⁄](2|3|4|8|16|32)(?![\d/])|{GAP}?([{FRACTION_SIGNS}])")
-_SLASHED = re.compile(r"(?<![\d/.:])([1-9]\d?)[/⁄]([1-9]\d{0,2})(?![\d/]|[.,:]\d|-\d+/\d+/)(?P<ending>(?:th|rd)s?\b)?")
+_COMPOUND_AHEAD = re.compile(rf"[-‐‑][a-z]|{GAP}\d|-\d{{3}}-")
+_MIXED_FRACTION = re.compile(
+    rf"(?:{GAP}and{GAP}|{GAP}|-)(\d\d?)[/⁄](2|3|4|8|16|32)(?![\d/])|{GAP}?([{FRACTION_SIGNS}])"
+)
+_SLASHED = re.compile(
+    r"(?<![\d/.:])([1-9]\d?)[/⁄]([1-9]\d{0,2})(?![\d/]|[.,:]\d|-\d+/\d+/)(?P<ending>(?:th|rd)s?\b)?"
+)
 _KITCHEN_PARTS = (2, 3, 4, 8)
 _OF_AFTER = re.compile(rf"{GAP}of\b")
-_TALLY_AFTER = re.compile(rf"{GAP}(?:for|on|passing|passes|from|at|stars)\b|{GAP}?[-–]{GAP}?\d+/(?![2348]\b)")
+_TALLY_AFTER = re.compile(
+    rf":|{GAP}(?:for|on|passing|passes|from|at|stars)\b|{GAP}?[-–]{GAP}?\d+/(?![2348]\b)"
+)
 _DATE_CUE_BEFORE = re.compile(
     r"\b(?:on|by|due|until|till|through|thru|from|since|before|after|dated?|starting|effective|as of|of"
     rf"|[a-z]+day|mon|tue|wed|thu|fri|sat|sun|went|going|rated|score[ds]?|part|step)[:,]?{GAP}\Z"
@@ -60,7 +76,7 @@ _YEAR_CUE_BEFORE = re.compile(rf"\b(?:in|ad){GAP}\Z")
 
 
 def read_figures(source: Source, match: re.Match[str]) -> list[tuple[int, Reading]]:
-    """Return the start and reading of each number in a run of digits, commas and points, or a fraction sign."""
+    """Return the start and reading of each number in a run of digits and marks, or a fraction sign."""
     lower, written, (start, end) = source.lower, match[0], match.span()
     if written in FRACTION_SIGNS:
         return [(start, read_scales(lower, end, _sign_value(written)))]
@@ -89,7 +105,9 @@ def fills_cell(text: str, start: int, end: int) -> bool:
     opening = start - 1
     while opening >= 0 and text[opening] in " \t":
         opening -= 1
-    return bool(_CELL_OPENS.search(text, max(0, opening - LOOK_BACK), opening + 1) and _CELL_CLOSES.match(text, end))
+    return bool(
+        _CELL_OPENS.search(text, max(0, opening - LOOK_BACK), opening + 1) and _CELL_CLOSES.match(text, end)
+    )
 
 
 def _sign_value(sign: str) -> Decimal:
@@ -107,7 +125,9 @@ def _is_continental(source: Source, match: re.Match[str]) -> bool:
     measure = unit_after(source, start, end, Decimal(1))
     unit = currency_before(source, start) or (measure.unit if measure else "")
     if is_grouped:
-        return (unit in ("EUR", "IDR") or source.writes_decimal_commas) and not _PRICE_OF_A_UNIT.match(lower, end)
+        return (unit in ("EUR", "IDR") or source.writes_decimal_commas) and not _PRICE_OF_A_UNIT.match(
+            lower, end
+        )
     return bool(
         (unit and unit != "yard")
         or read_scales(lower, end, Decimal(1)).scale > 1
@@ -199,13 +219,18 @@ def _is_scale(source: Source, start: int, short: re.Match[str]) -> bool:
         return True
     if currency_before(source, start) or match_before(_MONEY_RANGE_BEFORE, lower, start):
         # On a receipt, a letter after "$4.99" is its tax code, and "CR" a credit.
-        return not (short[1] and re.search(r"\.\d\d\Z", digits) and letters in ("b", "t", "cr"))
-    if _NO_AMOUNT_AFTER.match(lower, end) or digits + letters == "401k" or letters in ("t", "cr"):
+        return not (short[1] and re.search(r"\.\d\d\Z", digits) and letters in ("b", "k", "t", "cr"))
+    is_code = (
+        lower[start - 1 : start].isalpha()
+        or digits + letters == "401k"
+        or (digits.isdecimal() and len(digits) > 4)
+    )
+    if is_code or _NO_AMOUNT_AFTER.match(lower, end) or letters in ("t", "cr"):
         return False
     is_counted = _COUNTED_AFTER.match(lower, end) is not None
     if short[1] or match_before(LABEL_BEFORE, lower, start) and not lower.endswith(("-", "–"), 0, start):
         return is_counted and written in ("k", "K", "M", "mil")
-    if letters == "k" or (written == "M" and digits != "3"):
+    if (letters == "k" or written == "M") and digits + written not in ("3M", "4K"):
         return True
     is_figure = "." in digits or fills_cell(lower, start, end) and letters != "b"
     return written != "mm" and (is_counted or (written.isupper() and is_figure))

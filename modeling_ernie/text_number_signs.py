@@ -7,7 +7,11 @@ from .text_number_figures import fills_cell
 from .text_number_words import CURRENCY_SIGNS, GAP, LOOK_BACK, match_before
 
 _LONGEST_SIGN = 6
-_SIGN_BEFORE = re.compile(rf"(?<![^\s(\[=:;,/|~≈<>\"“{CURRENCY_SIGNS}])[-−–](?:{CURRENCY}(?:(?<=[a-z]) )?)?\Z")
+# A quick way past most numbers, which follow a plain word. The dash of "+/-" is no sign either.
+_NO_SIGN = re.compile(r"(?<=[a-z,] )(?<!us |ve )(?<![-−–].. )(?<![-−–]... )|(?<=\+/[-−])")
+_SIGN_BEFORE = re.compile(
+    rf"(?<![^\s(\[=:;,/|~≈<>\"“{CURRENCY_SIGNS}])[-−–](?:{CURRENCY}(?:(?<=[a-z]) )?)?\Z"
+)
 _NUMBER_BEFORE = re.compile(rf"[\d%]{GAP}\Z")
 _SIGN_WORD_BEFORE = re.compile(rf"\b(?:minus|negative){GAP}\Z")
 _VALUE_CUE_BEFORE = re.compile(
@@ -30,6 +34,8 @@ _CLAUSE_ENDS = re.compile(rf"[.,;]|[ \t]*\r?$|{GAP}(?:in|for|and)\b", re.MULTILI
 
 def signed_span(lower: str, start: int, end: int, floor: int, after_positive: bool) -> tuple[int, int] | None:
     """Return the span of a number with its minus sign or word, if it has one that begins after `floor`."""
+    if _NO_SIGN.match(lower, start) and not lower.startswith("-", end):
+        return None
     if sign := _SIGN_BEFORE.search(lower, max(floor, start - _LONGEST_SIGN), start):
         # "17 -14" is a score with a stray space, but "-5 -7" is two negative numbers.
         before = match_before(_NUMBER_BEFORE, lower, sign.start())
@@ -67,5 +73,10 @@ def bracketed_span(source: Source, start: int, end: int) -> tuple[int, int] | No
     if match_before(_LINKING_BEFORE, lower, left_edge):
         is_negative = not is_mark and (not is_bare or end - start > 2 or _CLAUSE_ENDS.match(lower, right))
     else:
-        is_negative = not is_mark and "%" not in closing[0] and match_before(_ACCOUNT_BEFORE, lower, left_edge) and _FIGURES_FOLLOW.match(lower, right)
+        is_negative = (
+            not is_mark
+            and "%" not in closing[0]
+            and match_before(_ACCOUNT_BEFORE, lower, left_edge)
+            and _FIGURES_FOLLOW.match(lower, right)
+        )
     return (left, right) if is_negative else None

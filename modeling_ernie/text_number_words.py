@@ -52,17 +52,23 @@ FIRST_WORDS = frozenset(
 _WORD = re.compile(r"[a-z]+\b")
 _NEXT_WORD = re.compile(rf"{JOIN}(and{JOIN})?([a-z]+)\b")
 # Markup between a figure and its scale word leaves extra spaces.
-_SCALE = re.compile(rf" {{0,4}}{JOIN}?({'|'.join(SCALES)})(?:th|(?<=lakh)s|(?<=crore)s|(?<=illion)s(?! of))?\b")
+_SCALE = re.compile(
+    rf" {{0,4}}{JOIN}?({'|'.join(SCALES)})(?:th|(?<=lakh)s|(?<=crore)s|(?<=illion)s(?! of))?\b"
+)
 _AND_A_PART = re.compile(rf"{JOIN}and{JOIN}(?:a|one){JOIN}(half|quarter)\b")
 _DECIMALS = re.compile(rf"{GAP}point((?:{GAP}(?:{'|'.join(list(CARDINALS)[:10])})\b){{1,20}})")
 _FRACTION = re.compile(rf"([a-z]+)({JOIN})({'|'.join(_PARTS)})(s?)\b({GAP}of\b)?")
 _OF_A_SCALE = re.compile(rf"(?:{JOIN}of)?(?:{JOIN}a)?(?={JOIN}(?:dozen|[mb]illion|trillion)\b)")
-_PERIODS_AFTER = re.compile(rf"{GAP}(?:play|football|action|fiscal|\d{{4}}|(?:the|this|last){GAP}(?:game|year|season))\b")
-_HALF_OF = re.compile(rf"{GAP}(?:of|the|an?|as|his|her|its|their)\b|{JOIN}(?:hour|mile|inch|cup|pound|acre|day)\b")
+_PERIODS_AFTER = re.compile(
+    rf"{GAP}(?:play|football|action|fiscal|\d{{4}}|(?:the|this|last){GAP}(?:game|year|season))\b"
+)
+_HALF_OF = re.compile(
+    rf"{GAP}(?:of|the|an?|as|his|her|its|their)\b|{JOIN}(?:hour|mile|inch|cup|pound|acre|day)\b"
+)
 _MEASURE_AFTER = re.compile(rf"{JOIN}(?:hour|mile|inch|cup|pound|acre|century|teaspoon|tablespoon)\b")
 _WHICH_PART_BEFORE = re.compile(
     r"(?:\b(?:the|first|second|last|final|latter|other|each|every|either|this|that|opening|front|back|top|bottom"
-    rf"|upper|lower|later|early|[a-z]+ern|own|his|her|their|its)|\d(?:st|nd)){JOIN}\Z"
+    rf"|left|right|upper|lower|later|early|[a-z]+ern|own|his|her|their|its)|\d(?:st|nd)){JOIN}\Z"
 )
 _NEXT_NOUN = re.compile(rf"{JOIN}(?!(?:to|in|from|since|over|and|between|last)\b)[a-z]")
 _BY_BEFORE = re.compile(rf"\bby{GAP}\Z")
@@ -160,7 +166,9 @@ def _read_fraction(text: str, start: int) -> Reading | None:
     hyphenated = not match[2].isspace() and match[1] != "a"
     if hyphenated or (match[3] != "quarter" and match[4]) or (match[5] and not match[4]):
         return Reading(end, value)
-    if match_before(_WHICH_PART_BEFORE, text, start) or (match[5] and _PERIODS_AFTER.match(text, match.end())):
+    if match_before(_WHICH_PART_BEFORE, text, start) or (
+        match[5] and _PERIODS_AFTER.match(text, match.end())
+    ):
         return None
     is_change = match_before(_BY_BEFORE, text, start) and not _NEXT_NOUN.match(text, end)
     is_measure = denominator in (2, 4) and _MEASURE_AFTER.match(text, end)

@@ -9,13 +9,22 @@ from .text_identifiers import MAX_DIGITS
 from .text_measures import YEAR, Measure, Source, currency_before, read_measure
 from .text_number_figures import LABEL_BEFORE
 from .text_number_signs import bracketed_span, signed_span
-from .text_number_words import CURRENCY_SIGNS, EXACT, GAP, JOIN, MONTH_NAME, is_ordinal, match_before, read_scales
+from .text_number_words import (
+    CURRENCY_SIGNS,
+    EXACT,
+    GAP,
+    JOIN,
+    MONTH_NAME,
+    is_ordinal,
+    match_before,
+    read_scales,
+)
 from .text_numerals import scan_numerals
 from .text_units import UNITS, conversion
 
 __all__ = ["CURRENCY_SIGNS", "MAX_DIGITS", "MONTH_NAME", "Number", "find_numbers", "match_before"]
 
-# How many times its end a range's start may be and still share its scale, with and without a word for falling.
+# A range's start shares its end's scale up to this many times the end, with and without a word for falling.
 STEEPEST_FALL = 10
 STEEPEST_UNSPOKEN_FALL = 3
 _VERB_REACH = 48
@@ -29,7 +38,7 @@ _NET_BEFORE = re.compile(r"\bnet[ -]?\Z")
 _NET_TERMS = frozenset(map(str, (7, 10, 14, 15, 20, 21, 28, 30, 45, 60, 75, 90, 120)))
 _TERMS_END = re.compile(r"(?![-\w%]|[.,]\d| +(?!from|after|terms|of|eom|and|on|with|for|payment)[a-z])")
 _AND_A_HALF = re.compile(rf"{GAP}and{GAP}a{GAP}half\b(?!{JOIN}(?:hour|mile|cup|day))")
-_PART_LINK = re.compile(rf"\.?,?{JOIN}?(?:and{GAP})?")
+_PART_LINK = re.compile(rf"(?:(?<![a-z]{{4}})\.)?,?{JOIN}?(?:and{GAP})?")
 _APART_AFTER = re.compile(rf",?{GAP}respectively")
 _HEIGHT_ENDS = re.compile(rf"[.,;)](?!\d)|\s*(?:\||\Z)|{GAP}(?:tall|and)\b")
 # The smaller units that may complete each unit, as in "2 lb 3 oz".
@@ -100,13 +109,17 @@ def _read_mentions(source: Source) -> list[_Mention]:
             negative, scale = (negative[0], closed), scale * outer_scale
             unit_start = end if "%" in lower[end:closed] else closed
         else:
-            negative = signed_span(lower, start, end, floor, previous is not None and previous.number.value >= 0)
+            negative = signed_span(
+                lower, start, end, floor, previous is not None and previous.number.value >= 0
+            )
         measure = _read_unit(source, start, unit_start, value)
         if measure.end > end and measure.unit and (half := _AND_A_HALF.match(lower, measure.end)):
             end, value = half.end(), EXACT.add(value, Decimal("0.5"))
         if negative:
             start, end, value = negative[0], max(end, negative[1]), EXACT.minus(value)
-        mentions.append(_Mention(Number(start, end, value, measure.unit, measure.per, scale), max(end, measure.end)))
+        mentions.append(
+            _Mention(Number(start, end, value, measure.unit, measure.per, scale), max(end, measure.end))
+        )
     return mentions
 
 
@@ -114,14 +127,22 @@ def _read_unit(source: Source, start: int, end: int, value: Decimal) -> Measure:
     lower = source.lower
     if value >= 1 and value == int(value) and is_ordinal(lower, end):
         return Measure("", "", end)
-    if lower[start:end] in _NET_TERMS and match_before(_NET_BEFORE, lower, start) and _TERMS_END.match(lower, end):
+    if (
+        lower[start:end] in _NET_TERMS
+        and match_before(_NET_BEFORE, lower, start)
+        and _TERMS_END.match(lower, end)
+    ):
         return Measure("day", "", end)
     return read_measure(source, start, end, value)
 
 
 def _repeats(lower: str, words: Number, start: int, end: int, value: Decimal) -> bool:
     """Whether the figures at `start:end` repeat the words before them, as in "ninety (90) days"."""
-    return words.value == value and lower[words.start].isalpha() and bool(_REPEAT_OPENS.fullmatch(lower, words.end, start))
+    return (
+        words.value == value
+        and lower[words.start].isalpha()
+        and bool(_REPEAT_OPENS.fullmatch(lower, words.end, start))
+    )
 
 
 def _share_scale(lower: str, first: Number, second: Number) -> Number:
@@ -158,15 +179,26 @@ def _part_unit(lower: str, whole: _Mention, part: _Mention) -> str:
     """Return the unit of `part` if it completes `whole`, and otherwise ""."""
     large, small = whole.number, part.number
     is_money = small.unit in ("cent", "penny") and conversion(large.unit, small.unit) == 100
-    if not (large.unit in _PARTS or is_money) or large.per or large.value < 0 or large.value != int(large.value):
+    if (
+        not (large.unit in _PARTS or is_money)
+        or large.per
+        or large.value < 0
+        or large.value != int(large.value)
+    ):
         return ""
     link = _PART_LINK.fullmatch(lower, whole.unit_end, small.start)
     if link is None or "\n" in link[0] and not lower[whole.unit_end - 3 : whole.unit_end].isalpha():
         return ""
     unit = small.unit
-    if large.unit == "foot" and not unit and (link[0] == "-" or link[0] == " " and _HEIGHT_ENDS.match(lower, small.end)):
+    if (
+        large.unit == "foot"
+        and not unit
+        and (link[0] == "-" or link[0] == " " and _HEIGHT_ENDS.match(lower, small.end))
+    ):
         unit = "inch"
-    if not (is_money or unit in _PARTS[large.unit]) or not 0 <= small.value < (conversion(large.unit, unit) or 0):
+    if not (is_money or unit in _PARTS[large.unit]) or not 0 <= small.value < (
+        conversion(large.unit, unit) or 0
+    ):
         return ""
     is_pair = match_before(_BETWEEN_BEFORE, lower, large.start) or _APART_AFTER.match(lower, part.unit_end)
     return "" if is_pair and "and" in link[0] else unit
@@ -197,17 +229,24 @@ def _share_units(source: Source, mentions: list[_Mention]) -> None:
         if _repeats(lower, first, second.start, second.end, second.value):
             mention.number = replace(first, unit=second.unit, per=second.per)
         elif first.unit:
-            if first.unit == second.unit and second.per and _RANGE_LINK.fullmatch(lower, first.end, second.start):
+            if (
+                first.unit == second.unit
+                and second.per
+                and _RANGE_LINK.fullmatch(lower, first.end, second.start)
+            ):
                 mention.number = replace(first, per=second.per)
         elif _is_listed_with(source, first, second, was_in_list):
             mention.number, in_list = replace(first, unit=second.unit, per=second.per), True
     for mention, following in pairwise(mentions):
         first, second = mention.number, following.number
-        link = _RANGE_LINK.fullmatch(lower, first.end, second.start) if first.unit and not second.unit else None
-        if link and second.value > first.value and not YEAR.fullmatch(lower, second.start, second.end):
-            if not link[1] or match_before(_BETWEEN_BEFORE, lower, first.start):
-                mention.number = replace(first, per=second.per)
-                following.number = replace(second, unit=first.unit)
+        link = (
+            _RANGE_LINK.fullmatch(lower, first.end, second.start) if first.unit and not second.unit else None
+        )
+        if link is None or (link[1] and not match_before(_BETWEEN_BEFORE, lower, first.start)):
+            continue
+        if second.value > first.value and not YEAR.fullmatch(lower, second.start, second.end):
+            mention.number = replace(first, per=second.per)
+            following.number = replace(second, unit=first.unit)
 
 
 def _is_listed_with(source: Source, first: Number, second: Number, in_list: bool) -> bool:
@@ -218,6 +257,8 @@ def _is_listed_with(source: Source, first: Number, second: Number, in_list: bool
         # "In week 3, 20 yards" and "rose by 200, or 5%" are no lists.
         if not in_list and listed["comma"] and not (listed["word"] == "and" and _ends_a_list(lower, first)):
             return False
+        if listed["word"] in ("x", "×") and not (second.unit and UNITS[second.unit].dimension == "length"):
+            return False
         if listed["word"] in ("or", "by") and second.unit == "percent" and first.value > second.value:
             return False
     elif not _RANGE_LINK.fullmatch(lower, first.end, second.start):
@@ -225,9 +266,13 @@ def _is_listed_with(source: Source, first: Number, second: Number, in_list: bool
     label = match_before(LABEL_BEFORE, lower, first.start)
     return not (
         (label and not label[0][0].isdecimal() or label and label[0][1] == ":")
-        or first.scale != second.scale and max(first.scale, second.scale) > 1000
+        or first.scale != second.scale
+        and max(first.scale, second.scale) > 1000
         or is_ordinal(lower, first.end)
-        or (YEAR.fullmatch(lower, first.start, first.end) and not first.value < second.value < 10 * first.value)
+        or (
+            YEAR.fullmatch(lower, first.start, first.end)
+            and not first.value < second.value < 10 * first.value
+        )
         or currency_before(source, second.start)
         or lower[second.start : second.end] in ("a", "an")
     )

@@ -10,7 +10,9 @@ from .text_number_figures import FRACTION_SIGNS, read_figures
 from .text_number_words import FIRST_WORDS, GAP, MONTH_NAME, Reading, any_of, match_before, read_number_words
 
 _PERIODS = "second|minute|hour|day|week|fortnight|month|year|decade|century"
-_MEASURES = "mile|kilomet(?:re|er)|inch|pound|kilo|ounce|cup|pint|quart|gallon|lit(?:re|er)|teaspoon|tablespoon"
+_MEASURES = (
+    "mile|kilomet(?:re|er)|inch|pound|kilo|ounce|cup|pint|quart|gallon|lit(?:re|er)|teaspoon|tablespoon"
+)
 _CANDIDATE = re.compile(
     rf"(?P<figures>\d+(?:[.,]\d+)*|[{FRACTION_SIGNS}])"
     rf"|\b(?:{any_of(FIRST_WORDS)}\b|(?P<article>an?)(?={GAP}(?P<unit>{_PERIODS}|{_MEASURES})\b(?!-)))"
@@ -45,7 +47,11 @@ def scan_numerals(source: Source) -> Iterator[tuple[int, Reading]]:
             if match["figures"]:
                 found = read_figures(source, match)
             elif match["article"]:
-                found = [(match.start(), Reading(match.end(), Decimal(1)))] if _means_one(text, lower, match) else []
+                found = (
+                    [(match.start(), Reading(match.end(), Decimal(1)))]
+                    if _means_one(text, lower, match)
+                    else []
+                )
             else:
                 found = _read_words(text, lower, match, position)
             yield from found
@@ -56,7 +62,9 @@ def scan_numerals(source: Source) -> Iterator[tuple[int, Reading]]:
 def _means_one(text: str, lower: str, match: re.Match[str]) -> bool:
     """Whether the article counts its unit, as in "within a week" and "a cup of milk"."""
     unit, start, end = match["unit"], match.start(), match.end("unit")
-    if match_before(_ONCE_BEFORE, lower, start) or (text[match.start("unit")].isupper() and text[start] == "a"):
+    if match_before(_ONCE_BEFORE, lower, start) or (
+        text[match.start("unit")].isupper() and text[start] == "a"
+    ):
         return False
     if unit == "second" and not _PAUSE_AFTER.match(lower, end):
         return False
@@ -88,5 +96,3 @@ def _counts_alone(text: str, lower: str, match: re.Match[str], reading: Reading)
             return True
         return not (_PRONOUN_AFTER.match(lower, end) or match_before(_PRONOUN_BEFORE, lower, start))
     return reading.scale == 1 or not match_before(_VAGUE_BEFORE, lower, start)
-
-

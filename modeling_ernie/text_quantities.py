@@ -3,33 +3,23 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from dataclasses import replace
-from decimal import Decimal
 from operator import attrgetter
 
-from .text_captions import Caption, find_scale_captions, read_label
-from .text_layout import Block, Cell, Layout, Table
+from .text_captions import NO_CAPTION, Caption, find_scale_captions, read_label
+from .text_layout import Block, Cell, Layout
 from .text_measures import YEAR, Source
 from .text_number_figures import LABEL_BEFORE
-from .text_number_words import EXACT, GAP, MONTH_NAME, is_ordinal, match_before
+from .text_number_words import GAP, MONTH_NAME, is_ordinal, match_before
 from .text_numbers import Number, find_numbers
-from .text_units import UNITS
+from .text_table_quantities import PER_SHARE, read_table
 
 START = attrgetter("start")
-NO_CAPTION = Caption(0, 0)
 # A caption may stand this many blocks above what it governs.
 CAPTION_REACH = 3
-_PER_SHARE = re.compile(r"\bper[\s-]+(?:[a-z]+\s+){0,3}(?:share|unit|ads)\b|\beps\b|\b(?:exercise|share|stock|unit|average) price")
-_SHARE_COUNT = re.compile(r"\bshares\b|\bnumber of\b")
-_KIND_OF_SHARE = re.compile(r"\W*(?:basic|diluted|continuing|discontinued)")
-_NO_AMOUNT = re.compile(
-    r"\b(?:ratio|rank|age|employees|headcount|quantity|qty|count)\b|\b(?:rate|years?|date)\W*\Z(?<!the year)(?<!of year)"
-    r"(?<!one year)(?<!prior year)(?<!current year)|\A(?:notes?|no\.?|id|#)\Z"
-)
-_DATED = re.compile(rf"\d|\b(?:{MONTH_NAME}|within|after|than|for|due|end|beginning|years)\b")
+_LONGEST_NOTE = 120
+_LABEL_REACH = 48
 _NO_AMOUNT_AFTER = re.compile(rf"[-/:]\d|{GAP}(?:{MONTH_NAME}|[ap]\.?m|times|each|per|a share)\b")
 _COUNTED_AFTER = re.compile(r" (?:people|staff|(?!was|has|as|is|plus|versus|less)[a-z]+s)\b")
-_RECENT_YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _MARK_BEFORE = re.compile(r"[(\[]\Z")
 _SENTENCE_END = re.compile(r"[.!?](?:\s|\Z)")
 _AROUND_A_FIGURE = re.compile(r"[^\w]*(?:[A-Za-z]{1,3}\W*)?")
@@ -38,8 +28,8 @@ _AFTER_A_FIGURE = re.compile(r"\W*(?:\(\w\)\W*|\[\w+\]\W*|[A-Za-z]{1,3}\W*)?")
 
 def read_quantities(layout: Layout) -> list[Number]:
     """Return the numbers of a document in order, each at its full value and with its unit."""
-    source = Source(layout.plain)
-    numbers = find_numbers(layout.plain)
+    source = Source(_with_closed_rows(layout))
+    numbers = find_numbers(source.text)
     captions = [
         caption
         for block in layout.blocks
@@ -54,14 +44,27 @@ def read_quantities(layout: Layout) -> list[Number]:
             continue
         if block.table is None:
             numbers[index] = _in_prose(source, block, number, governing[index])
-        elif (cell := layout.cell_at(number.start)) and _is_figure_of(source.text, cell.start, cell.end, number):
+        elif (cell := layout.cell_at(number.start)) and _is_figure_of(
+            source.text, cell.start, cell.end, number
+        ):
             in_cells[block.table].setdefault(cell, index)
     for table, cells in in_cells.items():
-        _read_table(source, layout.tables[table], cells, numbers, governing[next(iter(cells.values()))])
+        read_table(source, layout.tables[table], cells, numbers, governing[next(iter(cells.values()))])
     return numbers
 
 
-def _governing_captions(layout: Layout, source: Source, numbers: list[Number], captions: list[Caption]) -> list[Caption]:
+def _with_closed_rows(layout: Layout) -> str:
+    """Return the plain text with a bar after each table row, so that no number runs on into the next."""
+    characters = list(layout.plain)
+    for block in layout.blocks:
+        if block.table is not None and layout.plain[block.end : block.end + 1].isspace():
+            characters[block.end] = "|"
+    return "".join(characters)
+
+
+def _governing_captions(
+    layout: Layout, source: Source, numbers: list[Number], captions: list[Caption]
+) -> list[Caption]:
     """Return the caption outside the tables that governs each number."""
     governing = [NO_CAPTION] * len(numbers)
     general = [caption for caption in captions if caption.general and _is_sentence(layout, source, caption)]
@@ -82,10 +85,17 @@ def _governing_captions(layout: Layout, source: Source, numbers: list[Number], c
 def _is_sentence(layout: Layout, source: Source, caption: Caption) -> bool:
     """Whether a caption is about more than the table that it introduces."""
     block = layout.block_at(caption.start)
-    return block is not None and not re.search(r"\btable\b|:\Z", source.lower[max(block.start, caption.start - 120) : min(block.end, caption.end + 120)])
+    return block is not None and not re.search(
+        r"\btable\b|:\Z",
+        source.lower[
+            max(block.start, caption.start - _LONGEST_NOTE) : min(block.end, caption.end + _LONGEST_NOTE)
+        ],
+    )
 
 
-def _stretch(layout: Layout, source: Source, numbers: list[Number], caption: Caption, limit: int) -> tuple[int, int]:
+def _stretch(
+    layout: Layout, source: Source, numbers: list[Number], caption: Caption, limit: int
+) -> tuple[int, int]:
     """Return what a caption governs: the rest of its sentence, or else the table or lines beside it."""
     block = layout.block_at(caption.start)
     assert block is not None
@@ -100,39 +110,75 @@ def _stretch(layout: Layout, source: Source, numbers: list[Number], caption: Cap
         if following.start >= limit:
             break
         if following.table is not None:
-            return (caption.end if has_amounts else following.start), layout.tables[following.table].end
+            start = caption.end if has_amounts else following.start
+            return start, _end_of_series(layout, following.table, limit)
         if not _SENTENCE_END.search(source.text, following.start, following.end):
             end = following.end
         elif end > block.end or index - block.index >= CAPTION_REACH:
             break
     above = layout.blocks[block.index - 1].table if block.index else None
-    if above is not None and end <= block.end and not has_amounts and block.end - block.start <= 120:
+    if (
+        above is not None
+        and end <= block.end
+        and not has_amounts
+        and block.end - block.start <= _LONGEST_NOTE
+    ):
         return layout.tables[above].start, layout.tables[above].end
     return caption.end, end
 
 
+def _end_of_series(layout: Layout, first: int, limit: int) -> int:
+    """Return where a table ends, with the tables that repeat its header under nothing but a subtitle."""
+    last = layout.tables[first]
+    for index in range(first + 1, len(layout.tables)):
+        table = layout.tables[index]
+        if table.start >= limit or _SENTENCE_END.search(layout.plain, last.end, table.start):
+            break
+        if (
+            len(
+                {
+                    layout.plain[each.rows[0][1].start : each.rows[0][-1].end]
+                    for each in (last, table)
+                    if len(each.rows[0]) > 1
+                }
+            )
+            != 1
+        ):
+            break
+        last = table
+    return last.end
+
+
 def _in_prose(source: Source, block: Block, number: Number, caption: Caption) -> Number:
-    if block.start < block.key_end <= number.start and _is_figure_of(source.text, block.key_end, block.end, number):
+    if block.start < block.key_end <= number.start and _is_figure_of(
+        source.text, block.key_end, block.end, number
+    ):
         label = read_label(source, block.start, block.key_end)
         if label.scale > 1 or label.unit:
-            return _governed(number, label)
+            return label.applied_to(number)
     if caption.scale == 1 or not _is_amount(source, number, caption):
         return number
-    line = source.lower[max(block.start, number.start - 48) : number.start].rpartition("\n")[2]
-    return number if _PER_SHARE.search(line.rpartition(". ")[2]) else _governed(number, caption)
+    line = source.lower[max(block.start, number.start - _LABEL_REACH) : number.start].rpartition("\n")[2]
+    return number if PER_SHARE.search(line.rpartition(". ")[2]) else caption.applied_to(number)
 
 
 def _is_amount(source: Source, number: Number, caption: Caption) -> bool:
     """Whether a number outside a table is one of the figures that a caption speaks of."""
     lower, start, end = source.lower, number.start, number.end
-    if not lower[end - 1].isdecimal() and number.value >= 0 or is_ordinal(lower, end) or _NO_AMOUNT_AFTER.match(lower, end):
+    if (
+        not lower[end - 1].isdecimal()
+        and number.value >= 0
+        or is_ordinal(lower, end)
+        or _NO_AMOUNT_AFTER.match(lower, end)
+    ):
         return False
     if number.unit:
-        return _fits(number.unit, caption) and not number.per
+        return caption.fits(number.unit) and not number.per
     return not (
         YEAR.fullmatch(lower, start, end)
         or number.value == 0
-        or (label := match_before(LABEL_BEFORE, lower, start)) and not re.match(r"\d\s", label[0])
+        or (label := match_before(LABEL_BEFORE, lower, start))
+        and not re.match(r"\d\s", label[0])
         or re.search(r"\bnotes? \Z", lower[max(0, start - 7) : start])
         or (end - start == 1 and match_before(_MARK_BEFORE, lower, start))
         or (caption.unit and _COUNTED_AFTER.match(lower, end))
@@ -145,93 +191,6 @@ def _is_figure_of(text: str, start: int, end: int, number: Number) -> bool:
     if before is None or (not number.unit and any(map(str.isalpha, before[0]))):
         return False
     after = _AFTER_A_FIGURE.fullmatch(text, number.end, max(number.end, end))
-    return bool(number.unit or (after and not after[0].strip().isalpha())) and not is_ordinal(text, number.end)
-
-
-def _fits(unit: str, caption: Caption) -> bool:
-    """Whether a caption's scale is meant for an amount in this unit."""
-    return not unit or unit == caption.unit or (UNITS[unit].dimension == "money" and unit not in ("cent", "penny"))
-
-
-def _governed(number: Number, caption: Caption) -> Number:
-    if number.scale == 1 and caption.scale > 1 and _fits(number.unit, caption):
-        value = EXACT.multiply(number.value, caption.scale)
-        number = replace(number, value=Decimal(int(value)) if value == int(value) else value, scale=caption.scale)
-    if number.unit in ("", caption.unit):
-        return replace(number, unit=caption.unit, per=number.per or caption.per)
-    return number
-
-
-def _read_table(source: Source, table: Table, cells: dict[Cell, int], numbers: list[Number], caption: Caption) -> None:
-    """Give each figure of a table the scale and unit of its row, its column or the whole table."""
-    lower = source.lower
-    body = {cell: index for cell, index in cells.items() if cell.row >= table.header_rows}
-    years = _year_cells(lower, body, numbers)
-    body = {cell: index for cell, index in body.items() if cell not in years}
-    figure_rows, figure_columns = {cell.row for cell in body}, {cell.column for cell in body}
-    columns = {column: _merged([read_label(source, *cell[:2]) for cell in table.headers(column)]) for column in range(len(table.rows[0]))}
-    headers = {column: " ".join(lower[cell.start : cell.end] for cell in reversed(table.headers(column))) for column in columns}
-    for column, header in columns.items():
-        says_in = re.search(r"\bin (?:\S+ )?(?:thous|mill|bill)", headers[column])
-        is_only = sum(other.scale > 1 for other in columns.values()) == 1
-        is_bare = all(re.match(r"\W*(?:\w+ )?in ", lower[c.start : c.end]) for c in table.headers(column) if c.start <= header.start < c.end)
-        if header.scale > 1 and (column not in figure_columns or says_in and is_only and is_bare):
-            caption = header
-    currencies: dict[int, str] = {}
-    section = ""
-    for row_index in range(table.header_rows, len(table.rows)):
-        row = table.rows[row_index]
-        label = "" if row[0] in cells else lower[row[0].start : row[0].end]
-        if row_index not in figure_rows:
-            declared = find_scale_captions(source, row[0].start, row[-1].end, is_label=True)
-            caption, section = (declared[0], "") if declared else (caption, label)
-            continue
-        own = read_label(source, row[0].start, row[0].end) if label else NO_CAPTION
-        if not _KIND_OF_SHARE.match(label) and not section.endswith(":") or row_index - 1 in table.total_rows:
-            section = ""
-        for cell in filter(body.__contains__, row):
-            number = numbers[body[cell]]
-            names = (label, headers[cell.column], section if _PER_SHARE.search(section) or _SHARE_COUNT.search(section) else "")
-            is_money = number.unit and UNITS[number.unit].dimension == "money"
-            currency = currencies.setdefault(cell.column, number.unit if is_money else "")
-            column = columns[cell.column]
-            local = _merged([column, own] if column.unit == "percent" else [own, column])
-            if _PER_SHARE.search(names[0] + " " + names[2]):
-                local = local._replace(scale=own.scale)
-            shared = _merged([column, caption, NO_CAPTION._replace(unit=currency)])
-            numbers[body[cell]] = _governed(number, _for_cell(local, shared, names, bool(is_money)))
-
-
-def _for_cell(local: Caption, shared: Caption, names: tuple[str, ...], is_money: bool) -> Caption:
-    """Join what a cell's own labels say with what it shares, unless its names show it to be an exception."""
-    names = tuple(name.partition("except")[0] for name in names)
-    if local.unit and not _fits(local.unit, shared):
-        return local
-    is_count = any(_SHARE_COUNT.search(name) for name in names)
-    if not is_count and any(_PER_SHARE.search(name) for name in names):
-        return _merged([local, shared._replace(scale=1)])
-    if not is_money and any(_NO_AMOUNT.search(name) and not _DATED.search(name) for name in names):
-        return local
-    if is_count and not is_money and shared.unit and UNITS[shared.unit].dimension == "money":
-        is_shares = any("shares" in name for name in names)
-        return Caption(0, 0, max(local.scale, shared.scale if is_shares else 1))
-    return _merged([local, shared])
-
-
-def _merged(captions: list[Caption]) -> Caption:
-    """Return the first scale and the first unit among captions that are ordered nearest first."""
-    scaled = next((caption for caption in captions if caption.scale > 1), NO_CAPTION)
-    measured = next((caption for caption in captions if caption.unit), NO_CAPTION)
-    return scaled._replace(unit=measured.unit, per=measured.per)
-
-
-def _year_cells(lower: str, body: dict[Cell, int], numbers: list[Number]) -> set[Cell]:
-    """Return the cells of the rows and columns that hold nothing but years."""
-    others = [
-        cell
-        for cell, index in body.items()
-        if numbers[index].unit or not _RECENT_YEAR.fullmatch(lower, numbers[index].start, numbers[index].end)
-    ]
-    rows, columns = {cell.row for cell in others}, {cell.column for cell in others}
-    is_wide = len({cell.column for cell in body}) > 1
-    return {cell for cell in body if cell.column not in columns or (is_wide and cell.row not in rows)}
+    return bool(number.unit or (after and not after[0].strip().isalpha())) and not is_ordinal(
+        text, number.end
+    )

@@ -1,6 +1,6 @@
 """The table of units and currencies, with their sizes and spellings."""
 
-# Under "dimension base", each row is "name size | further words | symbols". The first symbol is the usual one.
+# Under "dimension base", each row is "name size | further words | symbols". The usual symbol is first.
 UNIT_TABLE = """
 time day
 nanosecond 1/86400000000000 | | ns
@@ -112,13 +112,13 @@ basis_point 1/100 | | bp, bps
 money dollar
 dollar 1 | |
 money cent
-cent 1/100 | | ¢
+cent 1/100 | euro cent | ¢
 money GBP
 penny 1/100 | pence | p
 """
-# Each row is "code | words | signs". Only a code in capitals names a currency, since "try" and "php" are words.
+# Each row is "code | words | signs". A code must be in capitals, since "try" and "php" are words.
 CURRENCY_TABLE = """
-USD | US dollar, U.S. dollar, United States dollar, American dollar | $, US$, U.S.$
+USD | US dollar, U.S. dollar, United States dollar, American dollar | $, US$, U.S.$, $US
 CAD | Canadian dollar | C$, CA$, Cdn$
 AUD | Australian dollar | A$, AU$
 NZD | New Zealand dollar | NZ$

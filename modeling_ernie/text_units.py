@@ -80,6 +80,11 @@ def conversion(source: str, target: str) -> Fraction | None:
     return factor / bridge if bridge else None
 
 
+def is_currency(unit: str) -> bool:
+    """Whether a unit is the ISO code of a currency."""
+    return unit.isupper()
+
+
 def plural(word: str) -> str:
     """Return the plural of a unit's word."""
     for ending, changed in (("foot", "feet"), ("inch", "inches"), ("ry", "ries"), ("penny", "pence")):
@@ -123,7 +128,26 @@ _ASKING_BEFORE = re.compile(
 )
 _QUESTION_ENDS = re.compile(rf"{GAP}?(?:[?.,)]|\Z)")
 # Spellings that are also everyday words or initials.
-_DOUBTFUL = frozenset("second quarter night stone bit cal gal rand min mo ha pp bp sec cc gm".split())
+_DOUBTFUL = frozenset(
+    [
+        "second",
+        "quarter",
+        "night",
+        "stone",
+        "bit",
+        "cal",
+        "gal",
+        "rand",
+        "min",
+        "mo",
+        "ha",
+        "pp",
+        "bp",
+        "sec",
+        "cc",
+        "gm",
+    ]
+)
 
 
 class UnitName(NamedTuple):
@@ -155,7 +179,7 @@ def _stands_alone(text: str, lower: str, match: re.Match[str], unit: Unit) -> bo
         return False
     if unit.dimension == "money" and word != plural(word) and _NUMBER_AFTER.match(lower, end):
         return False
-    if word == unit.name.lower() and unit.name.isupper():
+    if word == unit.name.lower() and is_currency(unit.name):
         return text[start:end].isupper() or word in ("usd", "eur", "gbp")
     if word == "in" or (word.isalpha() and len(word) == 1) or word in _DOUBTFUL:
         if not match_before(_ASKING_BEFORE, lower, start):

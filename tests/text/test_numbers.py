@@ -93,8 +93,7 @@ def test_long_numbers_are_exact_up_to_the_limit():
     digits = "7" * MAX_DIGITS
     assert values(f"-{digits} million") == [Decimal(f"-{digits}000000")]
     for too_long in (digits + "7", "1" + ",000" * 14, "9" * 5000):
-        with pytest.raises(ValueError, match=f"limit is {MAX_DIGITS}"):
-            find_numbers(too_long)
+        assert values(f"{too_long} and 6") == [6]
 
 
 @quick

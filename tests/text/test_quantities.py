@@ -1,0 +1,140 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from modeling_ernie.text_layout import read_layout
+from modeling_ernie.text_quantities import read_quantities
+from recipe.generators.table_spelling import SPELLINGS, spell_table
+
+quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+
+SCALES = [
+    ("1.2M followers, 300K fans and 5k users", "1200000, 300000, 5000"),
+    ("$5MM, £2bn, €3 mil and 4.5B people", "5000000 USD, 2000000000 GBP, 3000000 EUR, 4500000000"),
+    ("₹2 crores and Rs. 45 lakhs", "20000000 INR, 4500000 INR"),
+    ("8m people climbed 20m on a 5m pole", "8000000, 20 metre, 5 metre"),
+    ("seat 12B has a 4K screen", "12, 4"),
+    ("it grew from 50 to 10 million", "50, 10000000"),
+    ("it fell from 50 to 10 million", "50000000, 10000000"),
+    ("**$1.2** **million** and **-5** kg", "1200000 USD, -5 kilogram"),
+]
+SIGNS = [
+    ("Income was (1,200), $(60) million or (3.5)%.", "-1200, -60000000 USD, -3.5 percent"),
+    ("Smith (42) met the Poles (1,200) and Finns (3.5%).", "42, 1200, 3.5 percent"),
+    ("The costs are (1) rent and (2) food.", "1, 2"),
+    ("Change: -$4.50\nDiscount 2.00-", "-4.5 USD, -2"),
+    ("a mean of 3.5+/-1.1", "3.5, 1.1"),
+]
+FRACTIONS = [
+    ("3/4 cup, 1 1/2 tsp and 2½ lb", "0.75 cup, 1.5 teaspoon, 2.5 pound"),
+    ("open 24/7 with 4/6 GB, due 3/4", "24, 7, 4 gigabyte, 6 gigabyte, 3, 4"),
+    ("half of them and a quarter of us in the first half of May", "0.5, 0.25"),
+    ("half an hour, three quarters of a mile, an hour and a half later", "0.5 hour, 0.75 mile, 1.5 hour"),
+    ("two thirds of it", "0." + "6" * 59 + "7"),
+    ("12,5 kg, 1 234,56 € and €1.200", "12.5 kilogram, 1234.56 EUR, 1200 EUR"),
+    ("€1.459 per litre", "1.459 EUR/litre"),
+]
+UNITS = [
+    ("within ninety (90) days", "90 day, 90 day"),
+    ("5 ft 2 in; 4h12m; 1 hour and 30 minutes; 2 lb 3 oz", "62 inch, 252 minute, 90 minute, 35 ounce"),
+    ("She is 5'6\" and he is 6-foot-2.", "66 inch, 74 inch"),
+    ("between 1 hour and 30 minutes", "1 hour, 30 minute"),
+    ("5 dollars and 20 cents", "5.2 USD"),
+    ("Terms: net 45", "45 day"),
+    ("Reply within a week or pay $5 a day.", "1 week, 5 USD/day"),
+    ("It was $5 million a year earlier.", "5000000 USD, 1 year"),
+    ("$40/hour, 15 mg/kg, 60 mph", "40 USD/hour, 15 milligram/kilogram, 60 mile/hour"),
+    ("a 30-day trial of 10 to 15 minutes", "30 day, 10 minute, 15 minute"),
+    ("kicks of 20, 30, and 41 yards", "20 yard, 30 yard, 41 yard"),
+    ("In 1990, 5% left; sales rose by 200, or 4%.", "1990, 5 percent, 200, 4 percent"),
+    ("$10-15 per hour", "10 USD/hour, 15 USD/hour"),
+    ("3 in 1990, two second-half goals, the 3rd quarter, the 1990s, 5G", "3, 1990, 2, 3, 1990, 5"),
+    ("It weighs 12 pounds. Much later on, it cost 30 pounds.", "12 pound, 30 GBP"),
+    ("All prices are in Canadian dollars. Tea is $4, or US$3.", "4 CAD, 3 USD"),
+    ("RM 12.50, 50p and 25 basis points", "12.5 MYR, 50 penny, 25 basis_point"),
+    ("Rooms: 5\nDays: 3", "5, 3 day"),
+]
+CAPTIONS = [
+    (
+        "All figures are in thousands of dollars. In 2020 our 12 shops took 5,000, up 4%.",
+        "2020, 12, 5000000 USD, 4 percent",
+    ),
+    ("It ended in thousands of deaths. Some 40 fled.", "40"),
+    ("At 31 March 2020 £'000\nCash 420\nStock 180", "31, 2020, 420000 GBP, 180000 GBP"),
+    ("Sales (in millions) were 5 and 6. We have 7.", "5000000, 6000000, 7"),
+    (
+        "(in millions, except per share data)\n\n| | 2023 |\n|---|---|\n| Sales (1) | $50 |\n| Tax | (7) |\n"
+        "| Margin | 12% |\n| Earnings per share | 1.25 |\n| Shares | 40 |\n| Employees | 90 |",
+        "2023, 1, 50000000 USD, -7000000 USD, 12 percent, 1.25 USD, 40000000, 90",
+    ),
+    (
+        "| $m | Sales | Growth % |\n|---|---|---|\n| North | 5 | 3 |\n| South | 2bn | 4 |",
+        "5000000 USD, 3 percent, 2000000000 USD, 4 percent",
+    ),
+    (
+        "| Year | Visitors (000s) | Staff |\n|---|---|---|\n| 2020 | 5 | 3 |\n| 2021 | 6 | 4 |",
+        "2020, 5000, 3, 2021, 6000, 4",
+    ),
+    (
+        "name,duration_min,Weight (kg),Price ($)\nAnn,5,6,7\nBob,1,2,3",
+        "5 minute, 6 kilogram, 7 USD, 1 minute, 2 kilogram, 3 USD",
+    ),
+    ("| Item | Count |\n|---|---|\n| Pens | 4 |\n| Miles driven | 9 |", "4, 9 mile"),
+    ("| Town | Sales |\n|---|---|\n| Ely | 5 |\n| Rye | 6 |\n\nNote: amounts in thousands.", "5000, 6000"),
+]
+
+
+def described(text):
+    numbers = read_quantities(read_layout(text))
+    return [(number.value, number.unit + f"/{number.per}" * bool(number.per)) for number in numbers]
+
+
+@pytest.mark.parametrize(("text", "expected"), SCALES + SIGNS + FRACTIONS + UNITS + CAPTIONS)
+def test_values_and_units(text, expected):
+    items = [item.partition(" ") for item in expected.split(", ")]
+    assert described(text) == [(Decimal(value), unit) for value, _, unit in items]
+
+
+def test_spans_hold_compounds_and_brackets_and_scales_are_kept():
+    text = "It is 5 ft 2 in tall, lost $(60) million and has 1.2M fans."
+    found = [(text[number.start : number.end], number.scale) for number in read_quantities(read_layout(text))]
+    assert found == [("5 ft 2 in", 1), ("(60) million", 10**6), ("1.2M", 10**6)]
+
+
+HEADERS = {
+    "Sales": (1, ""),
+    "Weight (kg)": (1, "kilogram"),
+    "Cost (£'000)": (1000, "GBP"),
+    "Share %": (1, "percent"),
+}
+FIGURES = st.tuples(st.integers(-99999, 99999).filter(bool), st.integers(0, 2), st.booleans())
+
+
+@quick
+@given(st.permutations(list(HEADERS)), st.lists(st.tuples(FIGURES, FIGURES), min_size=2, max_size=4))
+def test_a_table_gives_the_same_values_in_all_four_spellings(headers, figures):
+    rows, expected = [["Town", *headers[:2]]], []
+    for town, row in zip(["Ely", "Rye", "Wells", "Bath"], figures, strict=False):
+        rows.append([town])
+        for header, (digits, places, bracketed) in zip(headers, row, strict=False):
+            value = Decimal(digits).scaleb(-places)
+            rows[-1].append(f"({-value:,f})" if bracketed and value < 0 else f"{value:,f}")
+            expected.append((value * HEADERS[header][0], HEADERS[header][1]))
+    for spelling in SPELLINGS:
+        assert described(spell_table(rows, spelling)[0]) == expected, spelling
+
+
+PIECES = (
+    "1~20~000~,~.~ ~\n~|~(~)~$~%~-~/~a ~day~ ft ~in ~h~m~half ~and ~thousands~net ~: ~'~\"~per ~½~e9~\t~two "
+)
+
+
+@settings(quick, max_examples=400)
+@given(st.lists(st.sampled_from(PIECES.split("~")), max_size=20).map("".join))
+def test_any_text_gives_sorted_spans(text):
+    position = 0
+    for number in read_quantities(read_layout(text)):
+        assert position <= number.start < number.end <= len(text)
+        position = number.end
