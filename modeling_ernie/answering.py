@@ -6,10 +6,10 @@ from typing import Any
 
 import torch
 
-from .decoding import Candidate, Decoder
+from .decoding import Candidate
+from .limits import InputError
 from .net_kernels import send
 from .passage_cache import PassageCache, ReadPassage
-from .poster import PosterDecoder
 from .processing_ernie_drop import ErnieDropProcessor, collate
 from .text_tokens import TokenizedText
 
@@ -52,13 +52,13 @@ class Answerer:
         self.cache = PassageCache(int(cache_megabytes * 1e6))
 
     def answer(
-        self, pairs: Sequence[tuple[str, str]], top_k: int = 1, batch_size: int = 32, first_index: int = 0
+        self, pairs: Sequence[tuple[str, str]], top_k: int = 1, batch_size: int = 32, first_index: int = 0, day_first: bool | None = None
     ) -> list[list[Prediction]]:
         """The best answers to each (question, context), in order. Errors count from `first_index`."""
         weights = self._weights()
-        decoder = PosterDecoder if self.model.config.design == "poster" else Decoder
+        decoder = self.model.design.decoder
         answers: list[list[Prediction]] = [[] for _ in pairs]
-        for batch in self._batches(pairs, batch_size, first_index, weights):
+        for batch in self._batches(pairs, batch_size, first_index, weights, day_first):
             for (index, passage, question), scores in zip(batch, self._score(batch, weights), strict=True):
                 found = decoder(scores, self.model.config.operations, passage.tokens, question).best(top_k)
                 chances = rank_scores([each.probability for each in found], self.model.config.calibration)
@@ -82,7 +82,7 @@ class Answerer:
         return stamps, sample.tolist(), self.model.training, torch.is_autocast_enabled(self.model.device.type)
 
     def _batches(
-        self, pairs: Sequence[tuple[str, str]], batch_size: int, first_index: int, weights: object
+        self, pairs: Sequence[tuple[str, str]], batch_size: int, first_index: int, weights: object, day_first: bool | None
     ) -> Iterator[list[tuple[int, ReadPassage, TokenizedText]]]:
         by_context: dict[str, list[int]] = {}
         for index, (_, context) in enumerate(pairs):
@@ -90,13 +90,13 @@ class Answerer:
         batch: list[tuple[int, ReadPassage, TokenizedText]] = []
         lengths: dict[str, int] = {}
         for context, indices in by_context.items():
-            passage = self.cache.get(context, weights)
+            passage = self.cache.get(context, weights, day_first)
             for index in indices:
                 try:
-                    passage = passage or ReadPassage(self.processor.passage(context))
+                    passage = passage or ReadPassage(self.processor.passage(context, day_first))
                     question = self.processor.question(pairs[index][0], passage.tokens)
                 except ValueError as error:
-                    raise ValueError(f"Input {first_index + index}: {error}.") from error
+                    raise InputError(first_index + index, str(error)) from error
                 lengths[context] = len(passage.tokens)
                 if batch and not _fits(len(batch) + 1, lengths.values(), batch_size):
                     yield batch
@@ -144,6 +144,8 @@ class Answerer:
             "answer": ", ".join(result.spans),
             "spans": list(result.spans),
             "type": result.type,
+            "unit": result.unit,
+            "display": result.display,
             "score": score,
             "start": result.place.start if result.place else None,
             "end": result.place.end if result.place else None,

@@ -4,13 +4,15 @@ from typing import Any
 
 from transformers import AutoConfig, PreTrainedConfig
 
-from .program_operations import DEFAULT_OPERATIONS
+from .checkpoint_weights import FORMAT_1_ROWS, HEAD_ROWS
+from .program_operations import DEFAULT_OPERATIONS, find_operation
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # These share BERT's layer layout, which reading once steps through itself.
 READ_ONCE_ENCODERS = ("bert", "roberta", "xlm-roberta", "camembert", "electra")
 JOINT_ENCODERS = (*READ_ONCE_ENCODERS, "modernbert", "distilbert")
-_DESIGNS = {"ernie": DEFAULT_OPERATIONS, "poster": ("span", "tally", "question_span", "signed_sum")}
+_DESIGNS = ("ernie", "poster")
+_POSTER_OPERATIONS = ("span", "tally", "question_span", "signed_sum")
 _MODEL_CLASS = "modeling_ernie_drop.ErnieDropForQuestionAnswering"
 
 
@@ -19,10 +21,12 @@ class ErnieDropConfig(PreTrainedConfig):
     Args:
         encoder_config: The encoder's configuration, or its dict.
         read_once: Encode a passage once for all its questions; otherwise jointly with each.
-        operations: The operations that the selector chooses among; all of them by default.
+        operations: The names and formulas that the selector chooses among; the named ones by default.
+        head_rows: The names of the other heads' rows, by which stored weights are matched on loading.
         design: `ernie`, or `poster` for the plain heads of the design that Ernie starts from.
         number_values: In the poster's design, feed the numbers' values to the add/subtract head.
         head_size: The width of the per-token network that locates operands.
+        second_look: Whether the model has a joint reader, and a judge that weighs the two readings.
         calibration: `(a, b, c)` in `score = sigmoid(a log p - b log(1 - p) + c)`.
         special_token_ids: The ids that open, close and pad a sequence.
         format_version: The layout of the weights and of this file.
@@ -42,6 +46,8 @@ class ErnieDropConfig(PreTrainedConfig):
         calibration: list[float] | None = None,
         special_token_ids: list[int] | None = None,
         format_version: int = FORMAT_VERSION,
+        head_rows: dict[str, list[str]] | None = None,
+        second_look: bool = False,
         **kwargs: Any,
     ) -> None:
         if format_version > FORMAT_VERSION:
@@ -59,8 +65,11 @@ class ErnieDropConfig(PreTrainedConfig):
         self.operations = list(operations or DEFAULT_OPERATIONS)
         if design not in _DESIGNS:
             raise ValueError(f"Unknown design {design!r}. Use one of: {', '.join(_DESIGNS)}.")
-        if unknown := set(self.operations) - set(_DESIGNS[design]):
+        if unknown := [name for name in self.operations if not _has_operation(design, name)]:
             raise ValueError(f"The {design} design has no operation {', '.join(sorted(unknown))}.")
+        rows = head_rows or (FORMAT_1_ROWS if format_version == 1 else HEAD_ROWS)
+        self.head_rows = {head: list(names) for head, names in rows.items()}
+        self.second_look = second_look
         self.design, self.number_values = design, number_values
         self.head_size = head_size
         self.calibration = list(calibration or (1.0, 1.0, 0.0))
@@ -70,6 +79,15 @@ class ErnieDropConfig(PreTrainedConfig):
         if not type(self).__module__.startswith("transformers_modules."):
             kwargs.pop("custom_pipelines", None)
         super().__init__(**kwargs)
+
+    @property
+    def rows(self) -> dict[str, list[str]]:
+        return self.head_rows | {"operations": self.operations}
+
+    def update_format(self) -> None:
+        """Describes the heads as this release builds them."""
+        self.format_version = FORMAT_VERSION
+        self.head_rows = {head: list(names) for head, names in HEAD_ROWS.items()}
 
     @property
     def first_position(self) -> int:
@@ -105,8 +123,17 @@ class ErnieDropConfig(PreTrainedConfig):
     def to_diff_dict(self) -> dict[str, Any]:
         """Defaults are written too, so that a later release's defaults cannot change a saved model."""
         everything = self.to_dict()
-        always = ("auto_map", "custom_pipelines", "encoder_config")
+        always = ("auto_map", "custom_pipelines", "encoder_config", "format_version", "head_rows", "operations")
         return super().to_diff_dict() | {key: everything[key] for key in always}
+
+
+def _has_operation(design: str, name: str) -> bool:
+    if design == "poster":
+        return name in _POSTER_OPERATIONS
+    try:
+        return find_operation(name).slots is not None and name != "signed_sum"
+    except ValueError:
+        return False
 
 
 def _check_encoder(encoder: dict[str, Any], read_once: bool) -> None:

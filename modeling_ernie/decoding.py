@@ -1,8 +1,7 @@
 """From head scores to answers: propose the likely programs, execute them, and pool equal answers."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,14 +10,14 @@ import numpy as np
 from .decoding_beam import Beam, Weighted, softmax
 from .decoding_operands import OperandDecoder
 from .decoding_spans import SpanDecoder
-from .program_choices import SCALES, ImpossibleProgram, Operand, Place, Program
-from .program_executor import Result, execute, picked_item
-from .program_operations import OPERATIONS, SAME_UNIT, Operation
+from .program_choices import SCALES, Program, askable_units, mentioned_scales
+from .program_errors import ImpossibleProgram, Refusal
+from .program_executor import Result, chosen_places, execute
+from .program_operations import Operation, find_operation
+from .text_passage import Place
 from .text_tokens import TokenizedText
 
 _USUAL_BEAM = Beam(4, 0.02)
-_IMPLAUSIBLE = 0.1
-_PERCENT = re.compile(r"\s*(?:%|per\s?cent)", re.IGNORECASE)
 
 
 @dataclass
@@ -30,7 +29,7 @@ class Candidate:
     result: Result
 
 
-def _key(result: Result) -> frozenset[str]:
+def answer_key(result: Result) -> frozenset[str]:
     return frozenset(span.lower().removeprefix("the ") for span in result.spans)
 
 
@@ -47,114 +46,127 @@ class Decoder:
     ) -> None:
         self.scores, self.operations, self.beam = scores, operations, beam
         self.passage, self.question = passage, question
+        self.texts = (passage.text, question.text)
         self.operands = OperandDecoder(scores, passage, question, beam)
         self.spans = SpanDecoder(scores, passage, question, beam)
 
     def best(self, count: int) -> list[Candidate]:
         """Up to `count` distinct answers, best first. The best does not depend on `count`."""
-        found = self.candidates() or self.widened(1)[:1]
+        found = self.candidates or self.widened(1)[:1]
         if len(found) < count:
-            known = {_key(candidate.result) for candidate in found}
+            known = {answer_key(candidate.result) for candidate in found}
             ceiling = found[-1].probability if found else 1.0
-            found += [
+            found = found + [
                 replace(candidate, probability=min(candidate.probability, ceiling))
                 for candidate in self.widened(count)
-                if _key(candidate.result) not in known
+                if answer_key(candidate.result) not in known
             ]
-        nothing = Program("none")
-        return found[:count] or [
-            Candidate(0.0, nothing, execute(nothing, self.passage.text, self.question.text))
-        ]
+        return found[:count] or [self.candidate(0.0, Program("none"))]
+
+    def candidate(self, probability: float, program: Program) -> Candidate:
+        return Candidate(probability, program, execute(program, *self.texts))
 
     def widened(self, count: int) -> list[Candidate]:
         beam = Beam(count + 5, 0.0)
-        return type(self)(self.scores, self.operations, self.passage, self.question, beam).candidates()
+        return type(self)(self.scores, self.operations, self.passage, self.question, beam).candidates
 
-    def likely_operations(self) -> Weighted[int]:
+    @cached_property
+    def chances(self) -> dict[str, float]:
+        """Each operation's probability."""
+        return dict(zip(self.operations, softmax(self.scores["operation_logits"]).tolist(), strict=True))
+
+    def likely_operations(self) -> Weighted[str]:
         """No answer must be likelier than not; it should not win because the rest is divided."""
-        likely = self.beam.likeliest(softmax(self.scores["operation_logits"]))
-        return [
-            (chance, index) for chance, index in likely if self.operations[index] != "none" or chance > 0.5
-        ]
+        return self.beam.prune([(chance, name) for name, chance in self.chances.items() if name != "none" or chance > 0.5])
 
+    @cached_property
     def candidates(self) -> list[Candidate]:
         programs = [
             (chance * share, program)
-            for chance, index in self.likely_operations()
-            for share, program in self.programs(OPERATIONS[self.operations[index]])
+            for chance, name in self.likely_operations()
+            for share, program in self.programs(find_operation(name))
         ]
         pooled: dict[frozenset[str], Candidate] = {}
         best = 0.0
         for probability, program in sorted(programs, key=lambda pair: -pair[0]):
             if probability < best * self.beam.floor:
                 break
-            try:
-                result = execute(program, self.passage.text, self.question.text)
-            except ImpossibleProgram:
-                continue
-            probability *= self.plausibility(program, result)
-            best = max(best, probability)
-            pooled.setdefault(_key(result), Candidate(0.0, program, result)).probability += probability
+            for found in sorted(self.answers(probability, program), key=lambda each: -each.probability):
+                best = max(best, found.probability)
+                known = pooled.setdefault(answer_key(found.result), replace(found, probability=0.0))
+                known.probability += found.probability
+                if known.program.operation == "tally" and found.result.evidence:
+                    known.program, known.result = found.program, found.result
         return sorted(pooled.values(), key=lambda candidate: -candidate.probability)
 
-    def plausibility(self, program: Program, result: Result) -> float:
-        """Slots point independently, so they can land on one item or date, or on a percentage and a count."""
-        if len(set(result.anchors)) < len(result.anchors):
-            return _IMPLAUSIBLE
-        if result.spans == ("0",) and "date" in OPERATIONS[program.operation].operands:
-            return _IMPLAUSIBLE
-        if program.operation in SAME_UNIT:
-            texts = {"context": self.passage.text.string, "question": self.question.text.string}
-            if len({bool(_PERCENT.match(texts[item.source], item.end)) for item in result.anchors}) > 1:
-                return _IMPLAUSIBLE
-        return 1.0
+    def answers(self, probability: float, program: Program) -> Iterator[Candidate]:
+        """The program's answer, in each unit and scale that may be wanted. A refusal is an answer too."""
+        for plain in self.executed(probability, program):
+            if plain.result.type != "number" or not find_operation(program.operation).is_amount:
+                yield plain
+                continue
+            for chance, unit in self.units(plain.result.unit):
+                for share, scale in self.scales:
+                    wanted, odds = replace(program, unit=unit, scale=scale), probability * chance * share
+                    yield from [replace(plain, probability=odds)] if wanted == program else self.executed(odds, wanted)
 
-    def programs(self, operation: Operation) -> Iterator[tuple[float, Program]]:
-        name, returns = operation.name, operation.returns
-        if returns == "tally":
-            tallies = self.beam.likeliest(softmax(self.scores["tally_logits"]))
-            return ((chance, Program(name, tally=tally)) for chance, tally in tallies)
-        return (
-            (
-                chance * share * scale_chance,
-                Program(name, operands, spans, self.operands.bounds_for(operation, operands), scale),
-            )
-            for chance, operands in self.operands.tuples(operation)
-            for share, spans in self.answer_spans(returns, operands)
-            for scale_chance, scale in (self.scales if operation.is_scalable else [(1.0, "")])
-        )
+    def executed(self, probability: float, program: Program) -> list[Candidate]:
+        try:
+            return [self.candidate(probability, program)]
+        except Refusal as refusal:
+            return [Candidate(probability, Program("none"), Result((), "none", str(refusal)))]
+        except ImpossibleProgram:
+            return []
+
+    def units(self, unit: str | None) -> Weighted[Place | None]:
+        named = askable_units(unit, self.question.text)
+        logits = [0.0, *(self.scores["unit_logits"][self.question.token_at(place.start)] for place in named)]
+        return [(chance, [None, *named][index]) for chance, index in self.beam.likeliest(softmax(np.array(logits)))]
 
     @cached_property
     def scales(self) -> Weighted[str]:
-        mentioned = self.passage.text.scales | self.question.text.scales
-        # A question that names a unit rules out the passage's others.
-        if asked := {scale for scale in self.question.text.scales if scale.startswith("/")}:
-            mentioned = frozenset({"", *asked})
-        indices = [index for index, scale in enumerate(SCALES) if scale in mentioned]
-        names = list(SCALES)
-        return [
-            (chance, names[indices[index]])
-            for chance, index in self.beam.likeliest(softmax(self.scores["scale_logits"][indices]))
-        ]
+        names = mentioned_scales(*self.texts)
+        chances = softmax(self.scores["scale_logits"][[SCALES.index(name) for name in names]])
+        return [(chance, names[index]) for chance, index in self.beam.likeliest(chances)]
 
-    def answer_spans(self, returns: str, operands: tuple[Operand, ...]) -> Weighted[tuple[Place, ...]]:
-        if returns == "spans":
-            return self.spans.tagged()
-        if returns == "option":
-            return self.spans.options
-        if returns == "owners":
-            owners = [best for item in operands[0].items for best in self.spans.owners_of(item)[:1]]
-            return [(math.prod(chance for chance, _ in owners) ** 0.5, tuple(span for _, span in owners))]
-        if returns == "owner":
-            single = self.spans.owners_of(self.picked(operands[0]))
-        elif returns in ("span", "question_span"):
-            single = self.spans.in_passage() if returns == "span" else self.spans.in_question()
-        else:
-            return [(1.0, ())]
-        return [(chance, (span,)) for chance, span in single]
+    def programs(self, operation: Operation) -> Iterator[tuple[float, Program]]:
+        if operation.quotes == "tally":
+            tallies = self.beam.likeliest(softmax(self.scores["tally_logits"]))
+            yield from ((chance, Program(operation.name, tally=tally)) for chance, tally in tallies)
+            return
+        for chance, operands in self.operands.tuples(operation):
+            program = Program(operation.name, operands, bounds=self.operands.bounds_for(operation, operands))
+            yield from ((chance * share, replace(program, spans=spans)) for share, spans in self.quotes(operation, program))
 
-    def picked(self, operand: Operand) -> Place | None:
+    def quotes(self, operation: Operation, program: Program) -> Weighted[tuple[Place, ...]]:
+        """Doubt about where the evidence or an option lies is not doubt about the answer."""
+        heads: dict[str, Callable[[], Weighted[tuple[Place, ...]]]] = {
+            "": lambda: [(1.0, ())],
+            "passage_span": lambda: _singly(self.spans.in_passage),
+            "question_span": lambda: _singly(self.spans.in_question()),
+            "tagged_spans": self.spans.tagged,
+            "evidence": lambda: [(1.0, (self.spans.in_passage[0][1],))],
+            "options": lambda: [(1.0, pair) for _, pair in self.spans.options[:1]],
+            "owner": lambda: _singly(self.owner(program)),
+            "owners": lambda: self.owners(program),
+        }
+        return heads[operation.quotes]()
+
+    def owner(self, program: Program) -> Weighted[Place]:
         try:
-            return picked_item(operand, self.operands.bounds, self.passage.text, self.question.text)
+            return self.spans.owners_of(chosen_places(program, 0, *self.texts)[0])
         except ImpossibleProgram:
-            return None
+            return []
+
+    def owners(self, program: Program) -> Weighted[tuple[Place, ...]]:
+        """The owners of items that a filter removes do not matter."""
+        try:
+            kept = set(chosen_places(program, 0, *self.texts))
+        except ImpossibleProgram:
+            return []
+        owners = [self.spans.owners_of(item)[0] if item in kept else (1.0, item) for item in program.operands[0].items]
+        return [(math.prod(chance for chance, _ in owners), tuple(span for _, span in owners))]
+
+
+def _singly(spans: Weighted[Place]) -> Weighted[tuple[Place, ...]]:
+    return [(chance, (span,)) for chance, span in spans]

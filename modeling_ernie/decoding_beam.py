@@ -22,9 +22,9 @@ class Beam:
     width: int
     floor: float
 
-    def likeliest(self, probabilities: np.ndarray) -> Weighted[int]:
-        order = np.argsort(-probabilities, kind="stable")[: self.width].tolist()
-        return self.prune([(float(probabilities[index]), index) for index in order])
+    def likeliest(self, probabilities: np.ndarray, factor: int = 1) -> Weighted[int]:
+        order = np.argsort(-probabilities, kind="stable")[: self.width * factor].tolist()
+        return self.prune([(float(probabilities[index]), index) for index in order], factor)
 
     def prune(self, choices: Weighted[Choice], factor: int = 1) -> Weighted[Choice]:
         best = heapq.nlargest(self.width * factor, choices, key=lambda pair: pair[0])

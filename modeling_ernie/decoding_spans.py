@@ -7,12 +7,19 @@ import numpy as np
 import torch
 
 from .decoding_beam import Beam, Weighted, softmax
-from .net_heads import owner_log_probs
-from .program_choices import Place
-from .text_tokens import Feature, TokenizedText
+from .net_pairs import owner_log_probs
+from .text_features import Feature, Stretch
+from .text_passage import Place
+from .text_tokens import TokenizedText
 
-# A start and an end are chosen independently, so they can belong to two different answers.
-_PER_SENTENCE_BREAK = 0.01
+# A longer span stays within its sentence. A shorter one may be a name with a full stop or a line break in it.
+_LONGEST_ACROSS_SENTENCES = 10
+
+
+def _can_join(text: TokenizedText, first: int, last: int) -> bool:
+    one, other, cell = text.table[first], text.table[last], Stretch.CELL.columns
+    is_near = one[Feature.SENTENCE] == other[Feature.SENTENCE] or last - first < _LONGEST_ACROSS_SENTENCES
+    return first <= last and is_near and bool((one[cell] == other[cell]).all())
 
 
 class SpanDecoder:
@@ -22,6 +29,7 @@ class SpanDecoder:
         self.scores, self.passage, self.question, self.beam = scores, passage, question, beam
         self.known_owners: dict[Place, Weighted[Place]] = {}
 
+    @cached_property
     def in_passage(self) -> Weighted[Place]:
         return self.spans(self.passage, self.scores["span_logits"])
 
@@ -30,14 +38,10 @@ class SpanDecoder:
 
     def spans(self, text: TokenizedText, logits: np.ndarray) -> Weighted[Place]:
         starts, ends = (self.beam.likeliest(edge) for edge in softmax(logits[:, : len(text)]))
-        sentence = text.table[:, Feature.SENTENCE]
         pairs = [
-            (
-                opens * closes * _PER_SENTENCE_BREAK ** int(sentence[last] - sentence[first]),
-                text.span(first, last),
-            )
+            (opens * closes, text.span(first, last))
             for (opens, first), (closes, last) in itertools.product(starts, ends)
-            if first <= last
+            if _can_join(text, first, last)
         ]
         return self.beam.prune(pairs) or [
             (starts[0][0] * self.beam.floor, text.span(starts[0][1], text.word_end(starts[0][1])))
@@ -45,7 +49,7 @@ class SpanDecoder:
 
     @cached_property
     def options(self) -> Weighted[tuple[Place, ...]]:
-        """The best two spans that do not overlap. Doubt about their edges is not doubt about the choice."""
+        """Pairs of spans that do not overlap."""
         logits = self.scores["question_span_logits"]
         pairs = [
             (one * other, (first, second))
@@ -53,7 +57,7 @@ class SpanDecoder:
             for other, second in self.spans(self.question, logits[4:6])
             if first.end <= second.start or second.end <= first.start
         ]
-        return [(chance**0.25, pair) for chance, pair in self.beam.prune(pairs)[:1]]
+        return self.beam.prune(pairs)
 
     def tagged(self) -> Weighted[tuple[Place, ...]]:
         words = np.flatnonzero(self.passage.table[:, Feature.STARTS_WORD])
@@ -62,11 +66,12 @@ class SpanDecoder:
         for bar in (0.6, 0.85):
             ranges: list[list[int]] = []
             for word in np.flatnonzero(outside < bar).tolist():
-                if ranges and ranges[-1][1] == word - 1 and continues[word] > begins[word]:
+                follows = ranges and ranges[-1][1] == word - 1 and continues[word] > begins[word]
+                if follows and _can_join(self.passage, words[word - 1], words[word]):
                     ranges[-1][1] = word
                 else:
                     ranges.append([word, word])
-            chance = float(np.where(outside < bar, 1 - outside, outside).prod()) ** 0.5
+            chance = float(np.where(outside < bar, 1 - outside, outside).prod())
             spans = (
                 self.passage.span(int(words[first]), self.passage.word_end(int(words[last])))
                 for first, last in ranges
@@ -75,15 +80,16 @@ class SpanDecoder:
                 return [(chance, tuple(spans))]
         return []
 
-    def owners_of(self, item: Place | None) -> Weighted[Place]:
-        if item is None:
-            return []
+    def owners_of(self, item: Place) -> Weighted[Place]:
         if item not in self.known_owners:
-            queries, keys = (
-                torch.from_numpy(self.scores[name][None, :, : len(self.passage)])
-                for name in ("owner_queries", "owner_keys")
+            anchor, scores, length = self.passage.token_for(item, "word"), self.scores, len(self.passage)
+            arrays = (
+                scores["owner_queries"][None, :, anchor],
+                scores["owner_keys"][:, :length],
+                scores["owner_layout_logits"],
+                self.passage.table.astype(np.int64),
+                np.array([anchor]),
             )
-            anchor = torch.tensor([[self.passage.token_at(self.passage.text.anchor(item))]])
-            edges = owner_log_probs(queries, keys, torch.from_numpy(self.passage.table).long()[None], anchor)
+            edges = owner_log_probs(*(torch.from_numpy(array)[None] for array in arrays))
             self.known_owners[item] = self.spans(self.passage, edges[0, 0].numpy())
         return self.known_owners[item]

@@ -7,6 +7,17 @@ MAX_QUESTION_CHARACTERS = 1_000
 MAX_QUESTION_TOKENS = 250
 
 
+class InputError(ValueError):
+    """One of several inputs is refused: which, and the `reason`."""
+
+    def __init__(self, index: int, reason: str) -> None:
+        super().__init__(index, reason)
+        self.index, self.reason = index, reason
+
+    def __str__(self) -> str:
+        return f"Input {self.index}: {self.reason}."
+
+
 def check_size(field: str, size: int, limit: int, unit: str) -> None:
     if size > limit:
         raise ValueError(f"the {field} has {size:,} {unit}; the limit is {limit:,}")

@@ -1,25 +1,62 @@
 """The model: an encoder and the heads that choose a program."""
 
-from collections.abc import Sequence
-from typing import Any
+import copy
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import torch
 from safetensors import SafetensorError
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModel, PreTrainedModel
+from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
 
+from .checkpoint_weights import NEW_IN_FORMAT_2, Rows, Weights, from_bytes, from_format_1, match_rows
 from .configuration_ernie_drop import READ_ONCE_ENCODERS, ErnieDropConfig
-from .focus import ATTENTION_PENALTY, POINTER_PENALTY, remoteness
+from .decoding import Decoder
+from .net_embeddings import LayoutEmbeddings
 from .net_encoder import PassageMemory, Reader
-from .net_heads import MASKED, ErnieDropOutput, Heads
+from .net_focus import Focus, remoteness
+from .net_heads import ErnieDropOutput, Heads
 from .net_kernels import send
 from .net_locator import same_stems
 from .net_loss import Factors, negative_log_likelihood
+from .net_pairs import MASKED
 from .pipeline_drop_qa import DropQAPipeline  # noqa: F401  (only files reached from here are saved with a model)
-from .poster import PosterHeads
-from .text_tokens import DATE_PARTS, MAGNITUDES, Feature
+from .poster import PosterDecoder, PosterHeads, embed_words
+from .text_features import Feature, holds_value
+from .text_tokens import DATE_PARTS, MAGNITUDES
+
+_HUB_OPTIONS = ("cache_dir", "force_download", "proxies", "token", "revision", "local_files_only", "subfolder")
+
+
+class Design(NamedTuple):
+    """What differs between Ernie and the poster's design."""
+
+    heads: Callable[[ErnieDropConfig, int], nn.Module]
+    embed: Callable[[Any, Tensor, Tensor | None], Tensor]
+    decoder: type[Decoder]
+
+
+def _embed_features(model: Any, tokens: Tensor, passage: Tensor | None) -> Tensor:
+    """A question's words are told whether they occur in its `passage`."""
+    stems, words = tokens[..., Feature.STEM], embed_words(model, tokens, None)
+    match = torch.zeros_like(stems) if passage is None else (stems > 0) * (1 + same_stems(tokens, passage).any(-1))
+    return (
+        words
+        + model.magnitude_embeddings(tokens[..., Feature.MAGNITUDE])
+        + model.date_embeddings(tokens[..., Feature.DATE_PARTS])
+        + model.match_embeddings(match)
+        + model.layout_embeddings(tokens, words)
+    )
+
+
+_DESIGNS = {
+    "ernie": Design(lambda config, size: Heads(size, config.head_size, config.operations), _embed_features, Decoder),
+    "poster": Design(lambda config, size: PosterHeads(size, config.operations, config.number_values), embed_words, PosterDecoder),
+}
 
 
 class ErnieDropForQuestionAnswering(PreTrainedModel):
@@ -30,12 +67,14 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
     base_model_prefix = "ernie_drop"
     main_input_name = "passage_tokens"
     _supports_sdpa = True
-    # The heads are small, and their shapes follow each passage: see `kernels.attend`.
+    # The heads are small, and their shapes follow each passage: see `net_kernels.attend`.
     _keep_in_fp32_modules_strict = ["heads"]
     _auto_class: Any = "AutoModelForQuestionAnswering"
 
     def __init__(self, config: ErnieDropConfig) -> None:
+        config.update_format()
         super().__init__(config)
+        self.design = _DESIGNS[config.design]
         self.encoder = AutoModel.from_config(config.encoder_config)
         if hasattr(self.encoder, "pooler"):
             self.encoder.pooler = None
@@ -43,12 +82,9 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         self.magnitude_embeddings = nn.Embedding(MAGNITUDES, embedding_size)
         self.date_embeddings = nn.Embedding(DATE_PARTS, embedding_size)
         self.match_embeddings = nn.Embedding(3, embedding_size)
-        hidden_size = config.encoder_config.hidden_size
-        self.heads = (
-            PosterHeads(hidden_size, config.operations, config.number_values)
-            if config.design == "poster"
-            else Heads(hidden_size, config.head_size, len(config.operations))
-        )
+        self.layout_embeddings = LayoutEmbeddings(embedding_size)
+        self.focus = Focus()
+        self.heads = self.design.heads(config, config.encoder_config.hidden_size)
         self.post_init()
 
     @classmethod
@@ -70,6 +106,9 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         for layer in model.heads.modules():
             if isinstance(layer, nn.Linear):
                 layer.reset_parameters()
+        for name, parameter in model.named_parameters():
+            if name.startswith(NEW_IN_FORMAT_2):
+                nn.init.zeros_(parameter)
         return model.float()
 
     @classmethod
@@ -77,19 +116,40 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         """Loads safetensors only, and in float32 unless asked otherwise, however the weights are stored."""
         if kwargs.get("dtype") in (None, "auto") and kwargs.get("torch_dtype") in (None, "auto"):
             kwargs["dtype"] = torch.float32
-        name_or_path = pretrained_model_name_or_path
-        wants_report = kwargs.pop("output_loading_info", False)
-        kwargs |= {"use_safetensors": True, "output_loading_info": True}
+        name, wants_report = pretrained_model_name_or_path, kwargs.pop("output_loading_info", False)
+        hub = {option: kwargs.pop(option) for option in _HUB_OPTIONS if option in kwargs}
+        stored = kwargs.pop("config", None) or ErnieDropConfig.from_pretrained(name, **hub)
+        config = copy.deepcopy(stored)
+        config.update({key: kwargs.pop(key) for key in list(kwargs) if key != "dtype" and key in vars(config)})
         try:
-            loaded: Any = super().from_pretrained(name_or_path, *args, **kwargs)
+            weights = from_bytes(load_file(cached_file(name, SAFE_WEIGHTS_NAME, **hub)))
         except SafetensorError as error:
-            raise ValueError(f"The weights in {name_or_path} are truncated or damaged: {error}") from error
+            raise ValueError(f"The weights in {name} are truncated or damaged: {error}") from error
+        with torch.device("meta"):
+            weights = cls(config).fitted(weights, stored.rows, stored.format_version)
+        kwargs |= {"config": config, "state_dict": weights, "output_loading_info": True}
+        kwargs.pop("use_safetensors", None)
+        loaded: Any = super().from_pretrained(None, *args, **kwargs)
         model, report = loaded
         if report["missing_keys"]:
-            raise ValueError(
-                f"The weights in {name_or_path} are incomplete: no {min(report['missing_keys'])}."
-            )
+            raise ValueError(f"The weights in {name} are incomplete: no {min(report['missing_keys'])}.")
+        model.name_or_path = model.config.name_or_path = str(name)
         return (model, report) if wants_report else model
+
+    def fitted(self, weights: Weights, rows: Rows, format_version: int) -> Weights:
+        """Weights that were stored in that format and with those rows, as this model takes them."""
+        with torch.device("cpu"):
+            weights = match_rows(weights, rows, self.config.rows)
+            shapes = {name: tensor.shape for name, tensor in self.state_dict().items()}
+            return from_format_1(weights, shapes) if format_version == 1 else weights
+
+    def set_operations(self, operations: Sequence[str]) -> None:
+        """Keeps what is known of each operation that stays. A new one must then be trained."""
+        weights, rows = self.state_dict(), self.config.rows
+        self.config.operations = list(operations)
+        heads = self.design.heads(self.config, self.config.encoder_config.hidden_size)
+        self.heads = heads.to(self.device).train(self.training)
+        self.load_state_dict(match_rows(weights, rows, self.config.rows))
 
     def get_input_embeddings(self) -> nn.Embedding:
         return self.encoder.get_input_embeddings()
@@ -105,10 +165,11 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         question_tokens: Tensor,
         question_lengths: Tensor,
         passage_index: Tensor,
+        value_counts: Tensor,
         labels: Tensor | None = None,
         memories: Sequence[PassageMemory] | None = None,
     ) -> ErnieDropOutput:
-        """`labels` are derivations, laid out as `likelihood.py` describes."""
+        """`labels` are derivations, laid out as `net_loss.py` describes."""
         lengths = question_lengths.tolist()
         if max(lengths) > self.config.window // 2:
             raise ValueError(
@@ -133,24 +194,15 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
             ]
             for group, table, passage in zip(groups, tables, passages, strict=True)
         ]
-        remote = [
-            remoteness(table, passage, self.config.window)
-            if self.config.read_once and not self.training
-            else None
+        distances = [
+            remoteness(table, passage, self.config.window) if self.config.read_once else None
             for table, passage in zip(tables, passages, strict=True)
         ]
-        states = self._read(passages, questions, memories, remote)
-        words, dtype = self.get_input_embeddings().weight.detach(), next(self.heads.parameters()).dtype
+        biases = [(None, None) if distance is None else self.focus(distance) for distance in distances]
+        states = self._read(passages, questions, memories, [attention for attention, _ in biases])
         parts = [
-            self.heads(passage, passage_states.to(dtype), table, question_states.to(dtype), words)
-            for passage, table, (passage_states, question_states) in zip(
-                passages, tables, states, strict=True
-            )
+            self._score(*each) for each in zip(passages, tables, states, value_counts.tolist(), biases, strict=True)
         ]
-        for part, distance in zip(parts, remote, strict=True):
-            if distance is not None:
-                for name in ("pointer_logits", "span_logits"):
-                    part[name] = part[name] - POINTER_PENALTY * distance[:, None]
         scores = _merge(parts, [question for group in groups for question in group])
         if labels is None:
             return ErnieDropOutput(**scores)
@@ -161,32 +213,26 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
             return ErnieDropOutput(loss=negative_log_likelihood(factors, labels), **scores)
 
     def _embed(self, tokens: Tensor, passage: Tensor | None = None) -> Tensor:
-        """A question's words are told whether they occur in its `passage`."""
-        if self.config.design == "poster":
-            return self.get_input_embeddings()(tokens[..., Feature.ID])
-        stems = tokens[..., Feature.STEM]
-        match = torch.zeros_like(stems)
-        if passage is not None:
-            match = (stems > 0) * (1 + same_stems(tokens, passage).any(-1))
-        return (
-            self.get_input_embeddings()(tokens[..., Feature.ID])
-            + self.magnitude_embeddings(tokens[..., Feature.MAGNITUDE])
-            + self.date_embeddings(tokens[..., Feature.DATE_PARTS])
-            + self.match_embeddings(match)
-        )
+        return self.design.embed(self, tokens, passage)
+
+    def _score(self, passage: Tensor, questions: Tensor, states: tuple[Tensor, Tensor], value_count: int, biases: tuple[Any, Any]) -> dict[str, Tensor]:
+        words, dtype = self.get_input_embeddings().weight.detach(), next(self.heads.parameters()).dtype
+        values = holds_value(passage).byte().argsort(descending=True, stable=True)[:value_count]
+        scores = self.heads(passage, states[0].to(dtype), questions, states[1].to(dtype), words, values)
+        focused = {"pointer_logits", "span_logits"} & set(scores) if biases[1] is not None else ()
+        return scores | {name: scores[name] + biases[1][:, None] for name in focused}
 
     def _read(
         self,
         passages: list[Tensor],
         questions: list[list[Tensor]],
         memories: Sequence[PassageMemory] | None,
-        remote: list[Tensor | None],
+        biases: list[Tensor | None],
     ) -> list[tuple[Tensor, Tensor]]:
         """Per passage: its states, [1 or questions, length, hidden], and its questions' padded states."""
         reader = Reader(self.encoder, self.config)
         if self.config.read_once:
             memories = memories or self.read_passages(passages)
-            biases = [None if distance is None else -ATTENTION_PENALTY * distance for distance in remote]
             asked = iter(reader.questions(questions, memories, biases))
             return [
                 (memory.states[None], pad_sequence([next(asked) for _ in group], batch_first=True))
@@ -214,7 +260,7 @@ def _merge(parts: list[dict[str, Tensor]], order: list[int]) -> dict[str, Any]:
         merged = {}
         for name in parts[0]:
             width = max(part[name].shape[-1] for part in parts)
-            fill = 0.0 if name.startswith("owner") else MASKED
+            fill = 0.0 if name.startswith(("owner", "role")) else MASKED
             merged[name] = torch.cat(
                 [functional.pad(part[name], (0, width - part[name].shape[-1]), value=fill) for part in parts]
             )

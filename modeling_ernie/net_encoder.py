@@ -84,6 +84,7 @@ class Reader:
             encoder.get_input_embeddings().weight[id_ : id_ + 1] for id_ in config.special_token_ids
         )
         self.device = self.opening.device
+        self.dropout = getattr(config.encoder_config, "attention_probs_dropout_prob", 0.0) * encoder.training
         self.passage_type = int(getattr(config.encoder_config, "type_vocab_size", 1) > 1)
 
     def passages(self, passages: Sequence[Tensor]) -> list[PassageMemory]:
@@ -100,7 +101,7 @@ class Reader:
             texts = [passages[number][window.start : window.stop] for number, window in windows[run]]
             memories = [PassageMemory(text, [], []) for text in texts]
             owned = [window.owned(1) for _, window in windows[run]]
-            attention = partial(_attend_within_windows, [len(text) + 2 for text in texts], owned, memories)
+            attention = partial(_attend_within_windows, [len(text) + 2 for text in texts], owned, memories, self.dropout)
             states = self._encode(texts, offset, self.passage_type, attention)
             for (number, _), memory, kept, state in zip(windows[run], memories, owned, states, strict=True):
                 memory.states = state[kept]
@@ -124,7 +125,7 @@ class Reader:
                 mask = self._question_mask(lengths[run], memory, None if bias is None else bias[run])
                 blocks.append((sum(lengths[run]), memory, mask))
         texts = [question for group in groups for question in group]
-        return self._encode(texts, 1, 0, partial(_attend_to_passages, blocks))
+        return self._encode(texts, 1, 0, partial(_attend_to_passages, blocks, self.dropout))
 
     def jointly(self, pairs: Sequence[tuple[Tensor, Tensor]]) -> list[tuple[Tensor, Tensor]]:
         """The states of each (question, passage) pair. A question's are averaged over the windows."""
@@ -207,12 +208,12 @@ def _add_and_normalise(block: Any, update: Tensor, states: Tensor) -> Tensor:
 
 
 def _attend_within_windows(
-    lengths: list[int], owned: list[slice], memories: list[PassageMemory], layer: int, *projected: Tensor
+    lengths: list[int], owned: list[slice], memories: list[PassageMemory], dropout: float, layer: int, *projected: Tensor
 ) -> Tensor:
     attended = []
     queries, keys, values = (tensor.split(lengths, 2) for tensor in projected)
     for query, key, value, kept, memory in zip(queries, keys, values, owned, memories, strict=True):
-        attended.append(attend(query, key, value))
+        attended.append(attend(query, key, value, dropout=dropout))
         # Copies, so that a cached passage does not keep its batch alive.
         memory.keys.append(key[:, :, kept].contiguous())
         memory.values.append(value[:, :, kept].contiguous())
@@ -220,7 +221,7 @@ def _attend_within_windows(
 
 
 def _attend_to_passages(
-    blocks: list[tuple[int, PassageMemory, Tensor | None]], layer: int, *projected: Tensor
+    blocks: list[tuple[int, PassageMemory, Tensor | None]], dropout: float, layer: int, *projected: Tensor
 ) -> Tensor:
     queries, keys, values = (tensor.split([length for length, _, _ in blocks], 2) for tensor in projected)
     return torch.cat(
@@ -230,6 +231,7 @@ def _attend_to_passages(
                 torch.cat([memory.keys[layer], key], 2),
                 torch.cat([memory.values[layer], value], 2),
                 mask,
+                dropout,
             )
             for query, key, value, (_, memory, mask) in zip(queries, keys, values, blocks, strict=True)
         ]

@@ -1,5 +1,6 @@
 """The heads: everything that the network decides about a question, as scores."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -7,47 +8,24 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers.utils import ModelOutput
 
-from .net_locator import OPERAND_SLOTS, Locator
-from .program_choices import PICK_NAMES, RELATIONS, SCALES
-from .text_tokens import Feature
+from .net_kernels import send
+from .net_locator import SLOTS, WORD_SLOTS, Located, Locator
+from .net_pairs import MASKED, mask_edges, OWNER_LAYOUTS, OWNER_RELATION_SIZES, OWNER_SIZE, PAIR_RELATIONS, ROLE_SIZE, ROLES
+from .program_choices import EXTENTS, PICK_NAMES, SCALES
+from .program_items import RELATIONS
+from .program_operations import find_operation
+from .program_primitives import PRIMITIVES
+from .text_features import Feature, holds_value
 
-# Finite, so that sums of masked scores keep their gradients defined.
-MASKED = -1e4
 TALLIES = 10
-_OWNER_SIZE = 32
 _KEYWORDS = 256
 # "Under 30", "less than 30", "30 or more": the words that make a number a threshold lie this far before it.
-_BOUND_NEIGHBOURS = (1, 2, -2)
-_DISTANCE_EDGES = (
-    -64,
-    -32,
-    -20,
-    -14,
-    -10,
-    -7,
-    -5,
-    -4,
-    -3,
-    -2,
-    -1,
-    0,
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    8,
-    11,
-    15,
-    21,
-    33,
-    65,
-)
-# Tokens, then numbers, clauses and sentences, between an item and its owner.
-_RELATION_SIZES = (len(_DISTANCE_EDGES) + 1, 7, 7, 5)
+BOUND_NEIGHBOURS = (1, 2, -2)
 # Most tokens are in no set and no span; training starts from there.
 _RARE = 5.0
+# Likewise, most sets are no whole group, and most thresholds apply to every set.
+_USUAL = 3.0
+_OPERANDS = len(SLOTS) - 1
 
 
 @dataclass
@@ -69,32 +47,44 @@ class ErnieDropOutput(ModelOutput):
     question_span_logits: Tensor = None  # type: ignore[assignment]  # [start and end of answer and two options, T]
     bound_logits: Tensor = None  # type: ignore[assignment]  # [no bound and relations, T]
     cue_logits: Tensor = None  # type: ignore[assignment]  # [slots, T]
+    extent_logits: Tensor = None  # type: ignore[assignment]  # [slots, extents]
+    filter_logits: Tensor = None  # type: ignore[assignment]  # [first two slots, L]
+    scope_logits: Tensor = None  # type: ignore[assignment]  # [every set, the first and the second, T]
+    unit_logits: Tensor = None  # type: ignore[assignment]  # [T]
+    role_keys: Tensor = None  # type: ignore[assignment]  # [slots, role size, L]
+    role_weights: Tensor = None  # type: ignore[assignment]  # [roles, role size + pair relations]
+    pair_logits: Tensor = None  # type: ignore[assignment]  # [slots, pair relations]
+    owner_layout_logits: Tensor = None  # type: ignore[assignment]  # [start and end, layouts]
     sign_logits: Tensor = None  # type: ignore[assignment]  # [zero, plus and minus, L]; the poster's design only
 
 
-def mask_edges(logits: Tensor, tokens: Tensor) -> Tensor:
-    """Spans start and end at word edges. `logits` is [..., pairs of start and end, length]."""
-    edges = tokens[..., Feature.STARTS_WORD : Feature.ENDS_WORD + 1].transpose(-1, -2) == 0
-    return logits.float().unflatten(-2, (-1, 2)).masked_fill(edges.unsqueeze(-3), MASKED).flatten(-3, -2)
-
-
 class Heads(nn.Module):
-    def __init__(self, hidden_size: int, size: int, operations: int) -> None:
+    def __init__(self, hidden_size: int, size: int, operations: Sequence[str]) -> None:
         super().__init__()
+        self.primitive_counts = [
+            [find_operation(name).primitives.count(primitive) for primitive in PRIMITIVES] for name in operations
+        ]
         self.locator = Locator(hidden_size, size)
         self.operand = nn.Linear(size, 2)
         self.answer = nn.Linear(size, 7)
         self.pick = nn.Linear(hidden_size, len(PICK_NAMES))
         self.question_token = nn.Linear(hidden_size, 6 + 1 + len(RELATIONS))
-        self.question_pointer = nn.Linear(hidden_size, OPERAND_SLOTS)
-        self.owner_question = nn.Linear(hidden_size, 2 * (_OWNER_SIZE + sum(_RELATION_SIZES)))
-        self.owner_item = nn.Linear(hidden_size, 2 * (_OWNER_SIZE + sum(_RELATION_SIZES)))
-        self.owner_token = nn.Linear(hidden_size, 2 * _OWNER_SIZE)
-        self.bound_from_neighbours = nn.Linear(hidden_size, len(_BOUND_NEIGHBOURS) * (1 + len(RELATIONS)))
+        self.question_pointer = nn.Linear(hidden_size, _OPERANDS)
+        self.owner_question = nn.Linear(hidden_size, 2 * (OWNER_SIZE + sum(OWNER_RELATION_SIZES)))
+        self.owner_item = nn.Linear(hidden_size, 2 * (OWNER_SIZE + sum(OWNER_RELATION_SIZES)))
+        self.owner_token = nn.Linear(hidden_size, 2 * OWNER_SIZE)
+        self.bound_from_neighbours = nn.Linear(hidden_size, len(BOUND_NEIGHBOURS) * (1 + len(RELATIONS)))
         self.keywords = nn.Linear(hidden_size, _KEYWORDS)
         self.selector_input = nn.Linear(2 * hidden_size + 3 * size + _KEYWORDS, hidden_size)
-        self.operation_from_keywords = nn.Linear(_KEYWORDS, operations)
-        self.selector = nn.Linear(hidden_size, operations + len(SCALES) + TALLIES)
+        self.operation_from_keywords = nn.Linear(_KEYWORDS, len(operations))
+        self.selector = nn.Linear(hidden_size, len(operations) + len(SCALES) + TALLIES)
+        self.primitive_selector = nn.Linear(hidden_size + _KEYWORDS, len(PRIMITIVES))
+        self.filter_and_role = nn.Linear(size, 1 + ROLE_SIZE)
+        self.roles = nn.Embedding(len(ROLES), ROLE_SIZE + PAIR_RELATIONS)
+        self.pair = nn.Linear(hidden_size, PAIR_RELATIONS)
+        self.extent = nn.Linear(hidden_size + size, len(EXTENTS))
+        self.scope_and_unit = nn.Linear(hidden_size, 1 + WORD_SLOTS + 1)
+        self.owner_layout = nn.Linear(hidden_size, 2 * OWNER_LAYOUTS)
 
     def forward(
         self,
@@ -103,84 +93,93 @@ class Heads(nn.Module):
         question_tokens: Tensor,
         question_states: Tensor,
         word_embeddings: Tensor,
+        values: Tensor,
     ) -> dict[str, Tensor]:
         """Scores the questions of one passage. `question_states` starts with [CLS]."""
         summary, words = question_states[:, 0], question_states[:, 1 : 1 + question_tokens.shape[1]]
-        features, slots, cue_logits = self.locator(
-            passage_tokens, passage_states, question_tokens, words, summary, word_embeddings
-        )
-        # Both readouts run over every slot: that is cheaper than slicing the features.
-        weight = torch.cat([self.operand.weight, self.answer.weight])
-        bias = torch.cat([self.operand.bias, self.answer.bias])
-        readout = functional.linear(features, weight, bias).float().permute(1, 2, 3, 0)
-        is_no_item = passage_tokens[:, Feature.STEM] == 0
-        pointer = readout[:, :OPERAND_SLOTS, 0].masked_fill(is_no_item, MASKED)
-        member = (2 * readout[:, :OPERAND_SLOTS, 1] - _RARE).masked_fill(is_no_item, MASKED)
-        span, tag, owner_prior = readout[:, -1, 2:].split([2, 3, 2], 1)
-        span = mask_edges(span, passage_tokens)
-        question_span, bound = (
-            self.question_token(words).float().transpose(1, 2).split([6, 1 + len(RELATIONS)], 1)
-        )
-
-        is_word = question_tokens[..., Feature.STARTS_WORD, None]
-        hints = (self.bound_from_neighbours(words) * is_word).transpose(1, 2).chunk(len(_BOUND_NEIGHBOURS), 1)
-        for hint, shift in zip(hints, _BOUND_NEIGHBOURS, strict=True):
-            bound = bound + functional.pad(hint, (2, 2))[..., 2 - shift : 2 - shift + hint.shape[2]]
-
+        located = self.locator(passage_tokens, passage_states, question_tokens, words, summary, word_embeddings, values)
+        scores = self._passage_scores(located, passage_tokens, values) | self._question_scores(words, question_tokens)
         # The selector sees what the slots found: whether two events have dates decides how to order them.
-        focus = torch.cat([pointer, span[:, :1]], 1).softmax(-1).detach().to(features.dtype)
-        first, second, *_, answer = torch.einsum("qsl,lqsd->qsd", focus, features).unbind(1)
+        pointers = torch.cat([scores["pointer_logits"][:, :WORD_SLOTS], scores["span_logits"][:, :1]], 1)
+        found = _found(pointers, located.everywhere)
         # One word, such as "months", can decide the operation; a maximum keeps it however long the question.
+        is_word = question_tokens[..., Feature.STARTS_WORD, None]
         keywords = (self.keywords(words).relu() * is_word).amax(1)
         mean_word = (words * is_word).sum(1) / is_word.sum(1)
-        described = torch.cat([summary, mean_word, first, second, answer, keywords], -1)
-        chosen = self.selector(functional.gelu(self.selector_input(described)))
-        operation, scale, tally = chosen.float().split(
-            [chosen.shape[1] - len(SCALES) - TALLIES, len(SCALES), TALLIES], 1
-        )
+        scores |= self._choices(torch.cat([summary, mean_word, found.flatten(1), keywords], -1), keywords)
 
+        operands, answer = located.slots[:, :-1], located.slots[:, -1]
+        members = _found(scores["member_logits"][:, :WORD_SLOTS], located.everywhere[:, :, :WORD_SLOTS])
+        members = functional.pad(members, (0, 0, 0, _OPERANDS - WORD_SLOTS))
         items = self.owner_item(passage_states).transpose(1, 2).contiguous()
-        queries = items + self.owner_question(slots[:, -1])[..., None]
         keys = self.owner_token(passage_states).transpose(1, 2).expand(len(summary), -1, -1)
+        return scores | {
+            "pick_logits": self.pick(operands).float(),
+            "extent_logits": _first_is_usual(self.extent(torch.cat([operands, members], -1)).float(), -1),
+            "pair_logits": self.pair(operands).float(),
+            "role_weights": self.roles.weight.float().expand(len(summary), -1, -1),
+            "owner_queries": (items + self.owner_question(answer)[..., None]).float(),
+            "owner_keys": torch.cat([keys.float(), scores["owner_keys"]], 1),
+            "owner_layout_logits": self.owner_layout(answer).float().unflatten(1, (2, -1)),
+            "cue_logits": located.cue_logits,
+        }
+
+    def _passage_scores(self, located: Located, tokens: Tensor, values: Tensor) -> dict[str, Tensor]:
+        layers = (self.operand, self.filter_and_role, self.answer)
+        weight, bias = (torch.cat([getattr(layer, name) for layer in layers]) for name in ("weight", "bias"))
+        # Every readout runs over every slot: that is cheaper than slicing the features. The role keys also
+        # take some features as they are, so that they do not start from zero as their weights do.
+        weight = weight + functional.pad(torch.eye(ROLE_SIZE, weight.shape[1], device=weight.device), (0, 0, 3, 7))
+        everywhere, at_values = (
+            functional.linear(features, weight, bias).float().permute(1, 2, 3, 0)
+            for features in (located.everywhere, located.at_values)
+        )
+        later = everywhere.new_zeros(*at_values.shape[:-1], len(tokens)).index_copy(3, values, at_values)
+        operands = torch.cat([everywhere[:, :WORD_SLOTS], later], 1)
+        is_no_item = torch.stack([tokens[:, Feature.STEM] == 0] * WORD_SLOTS + [~holds_value(tokens)] * later.shape[1])
+        span, tag, owner_prior = everywhere[:, -1, -7:].split([2, 3, 2], 1)
         return {
-            "operation_logits": operation + self.operation_from_keywords(keywords),
+            "pointer_logits": operands[:, :, 0].masked_fill(is_no_item, MASKED),
+            "member_logits": (2 * operands[:, :, 1] - _RARE).masked_fill(is_no_item, MASKED),
+            "filter_logits": operands[:, :WORD_SLOTS, 2].masked_fill(tokens[:, Feature.TABLE] == 0, MASKED),
+            "role_keys": operands[:, :, 3 : 3 + ROLE_SIZE],
+            "span_logits": mask_edges(span, tokens),
+            "tag_logits": torch.cat([tag[:, :1] + _RARE, tag[:, 1:]], 1),
+            "owner_keys": owner_prior,
+        }
+
+    def _question_scores(self, words: Tensor, tokens: Tensor) -> dict[str, Tensor]:
+        span, bound = self.question_token(words).float().transpose(1, 2).split([6, 1 + len(RELATIONS)], 1)
+        hints = (self.bound_from_neighbours(words) * tokens[..., Feature.STARTS_WORD, None]).transpose(1, 2)
+        for hint, shift in zip(hints.chunk(len(BOUND_NEIGHBOURS), 1), BOUND_NEIGHBOURS, strict=True):
+            bound = bound + functional.pad(hint, (2, 2))[..., 2 - shift : 2 - shift + hint.shape[2]]
+        scope, unit = self.scope_and_unit(words).float().transpose(1, 2).split([1 + WORD_SLOTS, 1], 1)
+        return {
+            "question_pointer_logits": self.question_pointer(words).float().transpose(1, 2) - _RARE,
+            "question_span_logits": mask_edges(span, tokens),
+            "bound_logits": bound,
+            "scope_logits": _first_is_usual(scope, 1),
+            "unit_logits": unit[:, 0],
+        }
+
+    def _choices(self, described: Tensor, keywords: Tensor) -> dict[str, Tensor]:
+        """An operation is also scored by its primitives, so that a rare one shares what others teach."""
+        hidden = functional.gelu(self.selector_input(described))
+        operation, scale, tally = self.selector(hidden).float().split([len(self.primitive_counts), len(SCALES), TALLIES], 1)
+        counts = send(self.primitive_counts, hidden.device).float()
+        shared = self.primitive_selector(torch.cat([hidden, keywords], -1)).float() @ counts.T
+        return {
+            "operation_logits": operation + self.operation_from_keywords(keywords) + shared,
             "scale_logits": scale,
             "tally_logits": tally,
-            "pick_logits": self.pick(slots[:, :OPERAND_SLOTS]).float(),
-            "pointer_logits": pointer,
-            "member_logits": member,
-            "span_logits": span,
-            "tag_logits": torch.cat([tag[:, :1] + _RARE, tag[:, 1:]], 1),
-            "owner_queries": queries.float(),
-            "owner_keys": torch.cat([keys.float(), owner_prior], 1),
-            "question_pointer_logits": self.question_pointer(words).float().transpose(1, 2) - _RARE,
-            "question_span_logits": mask_edges(question_span, question_tokens),
-            "bound_logits": bound,
-            "cue_logits": cue_logits,
         }
 
 
-def owner_log_probs(queries: Tensor, keys: Tensor, tokens: Tensor, anchors: Tensor) -> Tensor:
-    """Where the owner of each anchor starts and ends: [rows, anchors, 2, length].
+def _found(logits: Tensor, features: Tensor) -> Tensor:
+    """Each slot's features where it points: [questions, slots, size]."""
+    return torch.einsum("qsl,lqsd->qsd", logits.softmax(-1).detach().to(features.dtype), features)
 
-    Each row has its `owner_queries`, `owner_keys`, passage tokens and anchor positions.
-    """
-    query = queries.gather(2, anchors[:, None].expand(-1, queries.shape[1], -1)).transpose(1, 2)
-    content, *relation_scores = query.unflatten(2, (2, -1)).split([_OWNER_SIZE, *_RELATION_SIZES], -1)
-    logits = torch.einsum("raed,redl->rael", content, keys[:, :-2].unflatten(1, (2, -1))) / _OWNER_SIZE**0.5
-    logits = logits + keys[:, None, -2:]
-    place = torch.arange(tokens.shape[1], device=tokens.device)
-    edges = torch.tensor(_DISTANCE_EDGES, device=tokens.device)
-    relations = [torch.bucketize(place - anchors[..., None], edges, right=True)]
-    counters = (
-        (tokens[..., Feature.VALUE_ORDER] > 0).cumsum(1),
-        tokens[..., Feature.CLAUSE],
-        tokens[..., Feature.SENTENCE],
-    )
-    for counter, size in zip(counters, _RELATION_SIZES[1:], strict=True):
-        relations.append(
-            (counter[:, None] - counter.gather(1, anchors)[..., None] + size // 2).clamp(0, size - 1)
-        )
-    for scores, relation in zip(relation_scores, relations, strict=True):
-        logits = logits + scores.gather(3, relation[:, :, None].expand(-1, -1, 2, -1))
-    return mask_edges(logits, tokens[:, None]).log_softmax(-1)
+
+def _first_is_usual(logits: Tensor, dimension: int) -> Tensor:
+    first, others = logits.split([1, logits.shape[dimension] - 1], dimension)
+    return torch.cat([first + _USUAL, others], dimension)

@@ -48,7 +48,7 @@ def project(linear: Any, states: Tensor) -> Tensor:
     return linear(states)
 
 
-def attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None) -> Tensor:
+def attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None, dropout: float = 0.0) -> Tensor:
     """From [1, heads, tokens, size] to [tokens, heads * size].
 
     A CPU compiles and keeps a half-precision kernel for every new shape. That pays in training, but
@@ -56,17 +56,17 @@ def attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None
     """
     if query.is_cpu and not torch.is_grad_enabled():
         attended = functional.scaled_dot_product_attention(
-            query.float(), key.float(), value.float(), None if mask is None else mask.float()
+            query.float(), key.float(), value.float(), None if mask is None else mask.float(), dropout
         ).to(query.dtype)
     elif query.is_cpu and query.dtype == torch.bfloat16:
         # Three times as fast here as the fused kernel.
         scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
-        attended = (scores if mask is None else scores + mask).softmax(-1) @ value
+        attended = functional.dropout((scores if mask is None else scores + mask).softmax(-1), dropout) @ value
     else:
-        attended = functional.scaled_dot_product_attention(query, key, value, mask)
+        attended = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
     return attended[0].transpose(0, 1).flatten(1)
 
 
-def send(values: Tensor | Sequence[int], device: torch.device) -> Tensor:
+def send(values: Tensor | Sequence[Any], device: torch.device) -> Tensor:
     """Copies from the host without waiting for the work that is queued on a GPU."""
     return torch.as_tensor(values).to(device, non_blocking=device.type == "cuda")

@@ -4,19 +4,24 @@ A passage that is read once has not seen the question, so this is where the two 
 share the weights: finding "the Irish" for a difference also finds it for a comparison.
 """
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from .net_kernels import project
-from .text_tokens import Feature
+from .program_tree import SLOT_NAMES
+from .text_features import Feature, Stretch
 
-OPERAND_SLOTS = 3
-# The last slot describes the answer span.
-SLOTS = OPERAND_SLOTS + 1
+# The last slot describes the answer's span.
+SLOTS = (*SLOT_NAMES, "answer")
+# Later operands are always numbers or dates, so only these two are described at every token.
+WORD_SLOTS = 2
 _CHANNELS = 5
 _DISTANCES = (1, 3, 6, 12, 24)
 _RANGES = 2 * len(_DISTANCES) + 10
+_ALL_RANGES = _RANGES + len(Stretch)
 _ALIGNMENT_SIZE = 64
 # Inference on a CPU makes features for about this many pairs of a token and a slot at a time. A block stays
 # in the processor's cache, and small blocks of few shapes do not fragment the heap on a long stream.
@@ -50,29 +55,43 @@ def _range_edges(tokens: Tensor) -> tuple[Tensor, Tensor]:
     ]
     lower = torch.stack([*before, place, *[place + 1] * len(after)], 1)
     upper = torch.stack([*[place] * len(before), place + 1, *after], 1).clamp(max=len(tokens))
-    return torch.minimum(lower.clamp(min=0), upper), upper
+    lower, stretches = torch.minimum(lower.clamp(min=0), upper), tokens[:, Feature.STRETCHES :]
+    return torch.cat([lower, stretches[:, ::2]], 1), torch.cat([upper, stretches[:, 1::2]], 1)
+
+
+def _word_slots(tensor: Tensor, dimension: int) -> Tensor:
+    return torch.cat([tensor.narrow(dimension, 0, WORD_SLOTS), tensor.narrow(dimension, len(SLOTS) - 1, 1)], dimension)
 
 
 def _sum_between(running: Tensor, lower: Tensor, upper: Tensor) -> Tensor:
     """[tokens * questions * slots, ranges * channels], in linear time, by differences of a running sum."""
     sums = running.index_select(0, upper.flatten()) - running.index_select(0, lower.flatten())
-    return sums.view(len(lower), _RANGES * _CHANNELS, -1).clamp(max=12).transpose(1, 2).flatten(0, 1)
+    return sums.view(len(lower), _ALL_RANGES * _CHANNELS, -1).clamp(max=12).transpose(1, 2).flatten(0, 1)
+
+
+class Located(NamedTuple):
+    """Features are [tokens, questions, slots, size]."""
+
+    everywhere: Tensor  # of the first two operands and the answer, at every token
+    at_values: Tensor  # of the other operands, at the tokens that hold a value
+    slots: Tensor
+    cue_logits: Tensor
 
 
 class Locator(nn.Module):
     def __init__(self, hidden_size: int, size: int) -> None:
         super().__init__()
-        self.cue = nn.Linear(hidden_size, SLOTS)
+        self.cue = nn.Linear(hidden_size, len(SLOTS))
         self.importance = nn.Linear(hidden_size, _CHANNELS)
         self.align_question = nn.Linear(hidden_size, _ALIGNMENT_SIZE + 2)
         self.align_passage = nn.Linear(hidden_size, _ALIGNMENT_SIZE)
         self.slot_from_words = nn.Linear(hidden_size, hidden_size)
         self.slot_from_summary = nn.Linear(hidden_size, hidden_size)
-        self.slot_identity = nn.Embedding(SLOTS, hidden_size)
+        self.slot_identity = nn.Embedding(len(SLOTS), hidden_size)
         self.slot_norm = nn.LayerNorm(hidden_size)
         self.from_slot = nn.Linear(hidden_size, 2 * size)
         self.from_token = nn.Linear(hidden_size, 2 * size)
-        self.from_matches = nn.Linear(_RANGES * _CHANNELS, size)
+        self.from_matches = nn.Linear(_ALL_RANGES * _CHANNELS, size)
         self.mix = nn.Linear(size, size)
 
     def forward(
@@ -83,10 +102,11 @@ class Locator(nn.Module):
         question_states: Tensor,
         summary: Tensor,
         word_embeddings: Tensor,
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Returns features [length, questions, slots, size], slot states and cue logits.
+        values: Tensor,
+    ) -> Located:
+        """`passage_states` is [1 or questions, length, hidden], and `summary` the questions' [CLS] states.
 
-        `passage_states` is [1 or questions, length, hidden]; `summary` is the questions' [CLS] states.
+        `values` are the positions of the passage's numbers and dates.
         """
         cue_logits = self.cue(question_states).transpose(1, 2).float()
         cues = cue_logits.sigmoid() * question_tokens[:, None, :, Feature.STARTS_WORD]
@@ -103,30 +123,35 @@ class Locator(nn.Module):
             cues[:, None] * self.importance(question_states).float().sigmoid().transpose(1, 2)[:, :, None]
         )
         weights = 6 * weights / (weights.sum(-1, keepdim=True) + 0.5)
-        features = self._features((weights @ similarities).float(), passage_tokens, passage_states, slots)
-        return features, slots, cue_logits
+        matches = (weights @ similarities).float()
+        by_token = [*_range_edges(passage_tokens), passage_states.transpose(0, 1)]
+        everywhere = self._features(_word_slots(matches, 2), _word_slots(slots, 1), by_token)
+        rest = slice(WORD_SLOTS, -1)
+        at_values = self._features(matches[:, :, rest], slots[:, rest], [part[values] for part in by_token])
+        return Located(everywhere, at_values, slots, cue_logits)
 
-    def _features(self, matches: Tensor, passage: Tensor, passage_states: Tensor, slots: Tensor) -> Tensor:
-        """`matches` is [questions, channels, slots, length]."""
-        length, count = len(passage), len(slots)
-        running = functional.pad(matches.cumsum(-1), (1, 0)).permute(3, 1, 0, 2).reshape(length + 1, -1)
+    def _features(self, matches: Tensor, slots: Tensor, by_token: list[Tensor]) -> Tensor:
+        """`matches` is [questions, channels, slots, length]. `by_token` has the ranges' edges and the states."""
+        length, shape = len(by_token[0]), slots.shape[:2]
+        if not length:
+            return slots.new_zeros(0, *shape, self.mix.out_features)
+        running = functional.pad(matches.cumsum(-1), (1, 0)).permute(3, 1, 0, 2).flatten(1).contiguous()
         slot_bias, slot_gate = self.from_slot(slots).chunk(2, -1)
-        spare = (0, 0, 0, -length % _ROUND_LENGTH)
-        by_token = [
-            *(functional.pad(edges, spare) for edges in _range_edges(passage)),
-            project(self.from_token, functional.pad(passage_states, spare)).transpose(0, 1)[:, :, None],
-        ]
-        step = len(by_token[0])
-        if passage.is_cpu and not torch.is_grad_enabled():
-            step = _ROUND_LENGTH * max(1, _CELLS_PER_BLOCK // (_ROUND_LENGTH * count * SLOTS))
+        lower, upper, states = (
+            functional.pad(part, (0, 0) * (part.ndim - 1) + (0, -length % _ROUND_LENGTH)) for part in by_token
+        )
+        by_token = [lower, upper, project(self.from_token, states.contiguous())[:, :, None]]
+        step = len(lower)
+        if lower.is_cpu and not torch.is_grad_enabled():
+            step = _ROUND_LENGTH * max(1, _CELLS_PER_BLOCK // (_ROUND_LENGTH * shape.numel()))
         blocks = []
         for lower, upper, token in zip(*(part.split(step) for part in by_token), strict=True):
             token_bias, token_key = token.chunk(2, -1)
             nearby = _sum_between(running, lower, upper).to(slots.dtype)
-            features = project(self.from_matches, nearby).view(len(token), count, SLOTS, -1) + token_bias
+            features = project(self.from_matches, nearby).view(len(token), *shape, -1) + token_bias
             features = functional.gelu(features.add_(slot_bias).addcmul_(slot_gate, token_key).flatten(0, 2))
             blocks.append(features + functional.gelu(project(self.mix, features)))
-        return torch.cat(blocks).view(-1, count, SLOTS, self.mix.out_features)[:length]
+        return torch.cat(blocks).view(-1, *shape, self.mix.out_features)[:length]
 
     def _similarities(
         self,

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .program_choices import PICKS
-from .text_tokens import Feature
+from .program_items import PICKS
+from .text_features import Feature
 
 _TINY = 1e-300
 # Keeps a product of odds within float64.
@@ -27,11 +27,11 @@ def size_log_probs(logits: Tensor, largest: int) -> Tensor:
     return ((torch.stack(totals, -1) + _TINY).log() - odds.log1p().sum(-1, keepdim=True)).float()
 
 
-def sort_keys(tokens: Tensor, order: str) -> Tensor:
-    """Each token's rank by `value`, `date` or `place`; 0 where it has none."""
-    if order == "place":
+def sort_keys(tokens: Tensor, kind: str) -> Tensor:
+    """Each token's rank by `number`, `date` or the place of its `word`; 0 where it has none."""
+    if kind == "word":
         return torch.arange(1, tokens.shape[-2] + 1, device=tokens.device).expand(tokens.shape[:-1])
-    return tokens[..., Feature.VALUE_ORDER if order == "value" else Feature.DATE_ORDER]
+    return tokens[..., Feature.VALUE_ORDER if kind == "number" else Feature.DATE_ORDER]
 
 
 def pick_probs(logits: Tensor, tokens: Tensor) -> Tensor:
@@ -39,7 +39,7 @@ def pick_probs(logits: Tensor, tokens: Tensor) -> Tensor:
     odds = logits.double().clamp(max=_MAX_LOGIT).exp()
     picked = []
     for pick in PICKS.values():
-        keys = sort_keys(tokens, pick.order)
+        keys = sort_keys(tokens, pick.kind)
         order = keys.argsort(dim=-1, descending=pick.descending, stable=True)
         ranked = (odds * (keys > 0)).gather(-1, order)
         ways = ranked

@@ -31,10 +31,11 @@ class PassageCache:
         self.capacity = capacity
         self.size = 0
         self._weights: object = None
-        self._passages: OrderedDict[str, ReadPassage] = OrderedDict()
+        self._passages: OrderedDict[tuple[str, bool | None], ReadPassage] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, context: str, weights: object) -> ReadPassage | None:
+    def get(self, text: str, weights: object, day_first: bool | None = None) -> ReadPassage | None:
+        context = text, day_first
         with self._lock:
             if weights != self._weights:
                 self._passages.clear()
@@ -44,7 +45,7 @@ class PassageCache:
             return self._passages.get(context)
 
     def put(self, passage: ReadPassage, weights: object) -> None:
-        context = passage.tokens.text.string
+        context = passage.tokens.text.string, passage.tokens.text.day_first
         with self._lock:
             if weights != self._weights or context in self._passages or passage.size > self.capacity:
                 return

@@ -7,7 +7,7 @@ from typing import Any
 from transformers import Pipeline
 
 from .answering import Answerer, Prediction
-from .limits import check_text
+from .limits import InputError, check_text
 
 # How far ahead a stream is read, to find the questions that share a passage.
 _STREAM_CHUNK = 1024
@@ -23,6 +23,7 @@ class DropQAPipeline(Pipeline):
     Options, at construction or per call:
         top_k: Above 1, each result is a list of up to that many distinct answers, best first.
         min_score: An answer that scores lower is withheld; with none left, the type is `none`.
+        day_first: Whether 05/03/2024 is in March, where the passage does not settle it.
         batch_size: The most questions in a forward pass. It does not change the answers.
 
     `cache_megabytes`, at construction, bounds the memory kept for recently read passages.
@@ -69,7 +70,7 @@ class DropQAPipeline(Pipeline):
         return self._stream(iter(inputs), batch_size, options)
 
     def _sanitize_parameters(  # type: ignore[override]
-        self, top_k: int | None = None, min_score: float | None = None, **unknown: Any
+        self, top_k: int | None = None, min_score: float | None = None, day_first: bool | None = None, **unknown: Any
     ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if names := set(unknown) - {"local_files_only"}:
             raise TypeError(f"Unknown option: {', '.join(sorted(names))}.")
@@ -78,25 +79,27 @@ class DropQAPipeline(Pipeline):
             if not isinstance(min_score, int | float) or not 0 <= min_score <= 1:
                 raise ValueError(f"min_score must be from 0 to 1, not {min_score!r}.")
             options["min_score"] = min_score
+        if day_first is not None:
+            if not isinstance(day_first, bool):
+                raise ValueError(f"day_first must be True or False, not {day_first!r}.")
+            options["day_first"] = day_first
         return {}, {}, options
 
     def preprocess(self, example: Any, index: int = 0) -> Any:  # type: ignore[override]
         if not isinstance(example, Mapping):
-            raise ValueError(
-                f"Input {index}: expected a dict with question and context, not {type(example).__name__}."
-            )
+            raise InputError(index, f"expected a dict with question and context, not {type(example).__name__}")
         try:
             for field in ("question", "context"):
                 check_text(field, example.get(field))
         except ValueError as error:
-            raise ValueError(f"Input {index}: {error}.") from error
+            raise InputError(index, str(error)) from error
         return example["question"], example["context"]
 
     def _forward(self, pairs: Any, **settings: Any) -> Any:  # type: ignore[override]
         self.answerer.model = self.model
         return self.answerer.answer(pairs, **settings)
 
-    def postprocess(self, answers: Any, top_k: int = 1, min_score: float = 0.0) -> Any:  # type: ignore[override]
+    def postprocess(self, answers: Any, top_k: int = 1, min_score: float = 0.0, **_: Any) -> Any:  # type: ignore[override]
         kept = [answer for answer in answers if answer["score"] >= min_score] or [
             _withheld(answers[0], min_score)
         ]
@@ -107,7 +110,7 @@ class DropQAPipeline(Pipeline):
     ) -> list[Any]:
         pairs = [self.preprocess(example, index) for index, example in enumerate(examples, first_index)]
         found = self._forward(
-            pairs, top_k=options.get("top_k", 1), batch_size=batch_size, first_index=first_index
+            pairs, top_k=options.get("top_k", 1), batch_size=batch_size, first_index=first_index, day_first=options.get("day_first")
         )
         return [self.postprocess(answers, **options) for answers in found]
 
@@ -148,6 +151,8 @@ def _withheld(best: Prediction, min_score: float) -> Prediction:
         "answer": "",
         "spans": [],
         "type": "none",
+        "unit": None,
+        "display": "",
         "start": None,
         "end": None,
         "operation": "none",

@@ -5,19 +5,26 @@ for a span, a count from 0 to 9, and a sign for every number of the passage.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .decoding import Decoder
+from .decoding import Candidate, Decoder
 from .decoding_beam import Weighted, softmax
-from .decoding_operands import mention_at
-from .net_heads import TALLIES, mask_edges
+from .decoding_operands import place_at
+from .net_heads import TALLIES
+from .net_pairs import mask_edges
 from .program_choices import Operand, Program
 from .program_operations import Operation
-from .text_tokens import Feature
+from .text_features import Feature
+
+
+def embed_words(model: Any, tokens: Tensor, _: Tensor | None) -> Tensor:
+    """The poster's encoder is told nothing but the words."""
+    return model.get_input_embeddings()(tokens[..., Feature.ID])
 
 
 def _feed_forward(inputs: int, size: int, outputs: int) -> nn.Module:
@@ -50,7 +57,7 @@ class PosterHeads(nn.Module):
         passage_states: Tensor,
         question_tokens: Tensor,
         question_states: Tensor,
-        _: Tensor,
+        *_: Tensor,
     ) -> dict[str, Tensor]:
         summary, words = question_states[:, 0], question_states[:, 1 : 1 + question_tokens.shape[1]]
         span = mask_edges(self.span(passage_states).transpose(1, 2), passage_tokens)
@@ -77,21 +84,25 @@ class PosterHeads(nn.Module):
 
 
 class PosterDecoder(Decoder):
-    def likely_operations(self) -> Weighted[int]:
+    def likely_operations(self) -> Weighted[str]:
         """The span is the answer unless its head says that there is none; only then the selector picks."""
         chances = softmax(self.scores["operation_logits"])
         chosen = 0 if chances[0] >= 0.5 else 1 + int(chances[1:].argmax())
-        return [(float(chances[chosen]), chosen)]
+        return [(float(chances[chosen]), self.operations[chosen])]
+
+    def answers(self, probability: float, program: Program) -> Iterator[Candidate]:
+        """The poster has no heads for units or scales."""
+        return iter(self.executed(probability, program))
 
     def programs(self, operation: Operation) -> Iterator[tuple[float, Program]]:
-        if operation.returns != "signed":
+        if operation.name != "signed_sum":
             return super().programs(operation)
         tokens = list(self.passage.numbers)
         signs = softmax(self.scores["sign_logits"][:, tokens].T)
         operands = tuple(
             Operand(
                 tuple(
-                    mention_at(self.passage, tokens[index], "number")
+                    place_at(self.passage, tokens[index], "number")
                     for index in np.flatnonzero(signs.argmax(1) == sign)
                 )
             )

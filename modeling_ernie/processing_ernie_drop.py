@@ -9,18 +9,9 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from .limits import MAX_CONTEXT_NUMBERS, MAX_CONTEXT_TOKENS, MAX_QUESTION_TOKENS, check_size, check_text
-from .program_choices import Text
+from .text_features import holds_value
+from .text_passage import Text
 from .text_tokens import TokenizedText, tokenize
-
-
-def _read(field: str, string: str) -> Text:
-    text = Text(string)
-    try:
-        count = len(text.numbers)
-    except ValueError as error:
-        raise ValueError(f"in the {field}, {str(error).lower().rstrip('.')}") from error
-    check_size(field, count, MAX_CONTEXT_NUMBERS, "numbers")
-    return text
 
 
 class ErnieDropProcessor:
@@ -46,16 +37,18 @@ class ErnieDropProcessor:
             [index[context] for context in contexts],
         )
 
-    def passage(self, context: str) -> TokenizedText:
+    def passage(self, context: str, day_first: bool | None = None) -> TokenizedText:
+        """`day_first` settles dates such as 05/03/2024, here and in the passage's questions."""
         check_text("context", context)
-        text = _read("context", context)
+        text = Text(context, day_first)
+        check_size("context", len(text.numbers), MAX_CONTEXT_NUMBERS, "numbers")
         passage = self._tokenize(text, "context", MAX_CONTEXT_TOKENS)
         passage.order_against(passage)
         return passage
 
     def question(self, text: str, passage: TokenizedText) -> TokenizedText:
         check_text("question", text)
-        question = self._tokenize(_read("question", text), "question", MAX_QUESTION_TOKENS)
+        question = self._tokenize(Text(text, passage.text.day_first), "question", MAX_QUESTION_TOKENS)
         question.order_against(passage)
         return question
 
@@ -78,6 +71,7 @@ def collate(
     return {
         "passage_tokens": pad(passages),
         "passage_lengths": torch.tensor([len(table) for table in passages]),
+        "value_counts": torch.tensor([int(holds_value(table).sum()) for table in passages]),
         "question_tokens": pad(questions),
         "question_lengths": torch.tensor([len(table) for table in questions]),
         "passage_index": torch.tensor(passage_index),

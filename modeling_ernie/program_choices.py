@@ -1,27 +1,31 @@
-"""What the network chooses: an operation, and the places in the text that it applies to."""
+"""What the network chooses: an operation, and what fills its holes. Together they are a tree."""
 
-import operator
-from bisect import bisect_right
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from functools import cached_property
-from typing import TypeVar
+from typing import Any
 
 from .program_errors import ImpossibleProgram
-from .text_dates import Date, find_dates
-from .text_numbers import Number, find_numbers
+from .program_items import PICKS
+from .program_operations import Slot, find_operation
+from .program_primitives import SCALE_SIZES
+from .program_tree import SLOT_NAMES, Hole, Node, fill
+from .text_groups import GROUPS
+from .text_passage import Place, Text
+from .text_units import UNITS, conversion
 
-Found = TypeVar("Found", Number, Date)
+PICK_NAMES = ("direct", *PICKS)
+ROW_FILTERS = ("with", "without", "passing")
+# A set is chosen token by token, as a whole group, or as a column's cells in some of its rows.
+EXTENTS = ("tokens", *GROUPS, *ROW_FILTERS)
+# "/million" answers in millions.
+SCALES = ("", *(f"/{size}" for size in SCALE_SIZES))
 
 
-@dataclass(frozen=True, order=True)
-class Place:
-    """A character range of the `context` or the `question`."""
+@dataclass(frozen=True)
+class RowFilter:
+    """Keeps the rows `with` or `without` this cell's text, or whose cell in its column is `passing` the bounds."""
 
-    source: str
-    start: int
-    end: int
+    relation: str
+    cell: Place
 
 
 @dataclass(frozen=True)
@@ -31,19 +35,24 @@ class Operand:
     items: tuple[Place, ...]
     pick: str = "direct"
     cue: Place | None = None
+    rows: RowFilter | None = None
 
 
 @dataclass(frozen=True)
 class Bound:
-    """A threshold in the question, which the members of every set must pass."""
+    """A threshold in the question, for the members of one slot's set or of every set."""
 
     relation: str
     limit: Place
+    slot: int | None = None
 
 
 @dataclass(frozen=True)
 class Program:
-    """`spans` are the answer's candidates: plain spans, a comparison's options, or the items' owners."""
+    """`spans` are quoted answers, a comparison's options, the items' owners, or the evidence for a yes or no.
+
+    `unit` is where the question names the unit that it wants.
+    """
 
     operation: str
     operands: tuple[Operand, ...] = ()
@@ -51,96 +60,65 @@ class Program:
     bounds: tuple[Bound, ...] = ()
     scale: str = ""
     tally: int = 0
+    unit: Place | None = None
+
+    def bounds_of(self, slot: int) -> list[Bound]:
+        return [bound for bound in self.bounds if bound.slot in (None, slot)]
 
 
-@dataclass(frozen=True)
-class Pick:
-    """The item of a given rank, once a set is sorted by `value`, `date` or `place` in the text."""
-
-    order: str
-    descending: bool
-    rank: int
-
-
-PICKS = {
-    "largest": Pick("value", True, 0),
-    "second_largest": Pick("value", True, 1),
-    "third_largest": Pick("value", True, 2),
-    "smallest": Pick("value", False, 0),
-    "second_smallest": Pick("value", False, 1),
-    "earliest": Pick("date", False, 0),
-    "latest": Pick("date", True, 0),
-    "first": Pick("place", False, 0),
-    "second": Pick("place", False, 1),
-    "third": Pick("place", False, 2),
-    "last": Pick("place", True, 0),
-    "second_last": Pick("place", True, 1),
-}
-PICK_NAMES = ("direct", *PICKS)
-
-RELATIONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
-    ">": operator.gt,
-    ">=": operator.ge,
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-}
-
-# "/million" answers in millions; "*thousand" expands figures that are given "in thousands".
-SCALES = {
-    "": Decimal(1),
-    "/thousand": Decimal("1e-3"),
-    "/million": Decimal("1e-6"),
-    "/billion": Decimal("1e-9"),
-    "*thousand": Decimal(1000),
-    "*million": Decimal(1000000),
-}
+def mentioned_scales(passage: Text, question: Text) -> list[str]:
+    """No answer is in a scale that nobody mentions, and one that the question names rules out the others."""
+    for text in (question, passage):
+        if named := [scale for scale in SCALES[1:] if scale[1:] in text.lowered]:
+            return ["", *named]
+    return [""]
 
 
-def date_order(date: Date) -> tuple[int, int, int]:
-    """A sort key. A missing month or day sorts as the middle of its year or month."""
-    return (date.year or 0, date.month or 6, date.day or 15)
+def askable_units(unit: str | None, question: Text) -> list[Place]:
+    """Where the question names a unit of the same dimension."""
+    dimension = UNITS[unit].dimension if unit else None
+    return [
+        Place("question", named.start, named.end)
+        for named in question.unit_names
+        if unit and (UNITS[named.name].dimension == dimension or conversion(unit, named.name))
+    ]
 
 
-def _overlapping(found: Sequence[Found], start: int, end: int) -> Found | None:
-    index = bisect_right(found, start, key=lambda item: item.end)
-    return found[index] if index < len(found) and found[index].start < end else None
+def member_kind(slot: Slot, pick: str, tested: str = "word") -> str:
+    """What a set's members must be, given its pick and the kind of value that a threshold has `tested`."""
+    kinds = (PICKS[pick].kind if pick in PICKS else "word", slot.kind, tested)
+    return next((kind for kind in kinds if kind != "word"), "word")
 
 
-class Text:
-    """A string with the numbers and dates read from it."""
+def operand_tree(program: Program, slot: int, is_set: bool) -> Any:
+    operand = program.operands[slot]
+    if not is_set and operand.pick == "direct":
+        if len(operand.items) != 1:
+            raise ImpossibleProgram("this operand is one item, or a pick from a set")
+        return operand.items[0]
+    members: Any = tuple(sorted(set(operand.items)))
+    column = (operand.rows.cell,) if operand.rows and operand.rows.relation == "passing" else ()
+    if operand.rows and not column:
+        members = Node("where", (members, operand.rows.relation, operand.rows.cell))
+    for bound in program.bounds_of(slot):
+        members = Node("keep", (members, bound.relation, bound.limit, column))
+    return members if is_set else Node("pick", (members, operand.pick))
 
-    def __init__(self, string: str) -> None:
-        self.string = string
 
-    @cached_property
-    def numbers(self) -> list[Number]:
-        return find_numbers(self.string)
+def program_tree(program: Program, question: Text) -> Node:
+    operation = find_operation(program.operation)
+    if len(program.operands) != len(operation.slots):
+        raise ImpossibleProgram(f"{program.operation} takes {len(operation.slots)} operands")
 
-    @cached_property
-    def dates(self) -> list[Date]:
-        return find_dates(self.string)
+    def filler(hole: Hole) -> Any:
+        if hole.name in tuple(SLOT_NAMES):
+            slot = SLOT_NAMES.index(hole.name)
+            return operand_tree(program, slot, operation.slots[slot].is_set)
+        return program.tally if hole.name == "tally" else program.spans
 
-    @cached_property
-    def scales(self) -> frozenset[str]:
-        """The scales whose word occurs here; no answer is given in a unit that nobody mentions."""
-        lowered = " ".join(self.string.lower().split())
-        return frozenset(
-            scale
-            for scale in SCALES
-            if (f"in {scale[1:]}s" if scale.startswith("*") else scale[1:]) in lowered
-        )
-
-    def date_at(self, mention: Place) -> Date | None:
-        return _overlapping(self.dates, mention.start, mention.end)
-
-    def number_at(self, mention: Place) -> Number | None:
-        return _overlapping(self.numbers, self.anchor(mention), mention.end)
-
-    def anchor(self, mention: Place) -> int:
-        """The offset that the network points at to mean this mention: a date is named by its year."""
-        date = _overlapping(self.dates, mention.start, mention.start + 1)
-        if date and mention.start <= date.anchor < mention.end:
-            return date.anchor
-        number = _overlapping(self.numbers, mention.start, mention.start + 2)
-        return number.start if number and number.start < mention.end else mention.start
+    tree = fill(operation.tree, filler)
+    if program.unit:
+        if (unit := question.unit_name_at(program.unit)) is None:
+            raise ImpossibleProgram(f"{question.quote(program.unit)!r} is not a unit")
+        tree = Node("convert", (tree, unit.name))
+    return Node("scale", (tree, program.scale[1:])) if program.scale else tree

@@ -1,234 +1,216 @@
-"""Computes a program's answer exactly, and writes down the working."""
+"""Evaluates a program's tree exactly, and gathers its answer, evidence and working."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from decimal import Decimal, localcontext
 from typing import Any
 
-from .program_calendar import on_one_timeline, spell_date
-from .program_choices import (
-    PICKS,
-    RELATIONS,
-    SCALES,
-    Bound,
-    ImpossibleProgram,
-    Operand,
-    Place,
-    Program,
-    Text,
-    date_order,
-)
-from .program_operations import COMPLEMENTS, OPERATIONS, SMALLER_WINS, UNSIGNED
-from .text_dates import Date
+from .program_calendar import spell_date
+from .program_choices import Program, operand_tree, program_tree
+from .program_errors import ImpossibleProgram, Refusal
+from .program_items import Item
+from .program_operations import find_operation
+from .program_primitives import PRIMITIVES, SCALE_SIZES
+from .program_quantities import EXACT, Quantity, spell_number
+from .program_tree import Node
+from .program_working import Term, explain
+from .text_display import display_quantity
+from .text_passage import Place, Text
+from .text_units import UNITS
 
-# Over twice the longest number that is read, so that sums and products are exact.
-_EXACT = Context(prec=120)
+# Multiplying by this or more (7, 12, 60) is usually a change of unit that the formula does not name.
+_SMALLEST_CONVERSION = 7
 
 
 @dataclass(frozen=True)
 class Result:
-    """`place` is set for one span of the context; `anchors` are the single operands, once picked."""
+    """`place` is set for an answer read straight from the context. `anchors` are the single operands."""
 
     spans: tuple[str, ...]
     type: str
     explanation: str
-    evidence: tuple[Place, ...]
-    place: Place | None
-    anchors: tuple[Place, ...]
-
-
-def spell_number(value: Decimal) -> str:
-    return format(value.normalize(_EXACT), "f") if value else "0"
-
-
-def round_quotient(value: Decimal) -> Decimal:
-    """Half up to two decimals, or to two significant digits where that keeps more."""
-    return value.quantize(Decimal(1).scaleb(min(-2, value.adjusted() - 1)), ROUND_HALF_UP, _EXACT)
+    evidence: tuple[Place, ...] = ()
+    place: Place | None = None
+    anchors: tuple[Place, ...] = ()
+    unit: str | None = None
+    display: str = ""
 
 
 def execute(program: Program, context: Text, question: Text) -> Result:
-    """Compute a program's answer. Raises `ImpossibleProgram` where it has none."""
+    """Computes a program's answer. Raises `ImpossibleProgram`, or its `Refusal`, where there is none."""
+    with _exactly():
+        execution = _Execution(program, context, question)
+        result = execution.result()
+        if execution.ambiguous and result.place is None:
+            rival = _Execution(program, context, question, reads_rival=True).result()
+            if rival.spans != result.spans:
+                raise Refusal(_ambiguity(execution.ambiguous[0]))
+        return result
+
+
+@contextmanager
+def _exactly() -> Iterator[None]:
     try:
-        with localcontext(_EXACT):
-            return _Execution(program, context, question).run()
+        with localcontext(EXACT):
+            yield
     except ArithmeticError as error:
         raise ImpossibleProgram("division by zero") from error
 
 
-def picked_item(operand: Operand, bounds: tuple[Bound, ...], context: Text, question: Text) -> Place:
-    """The one item that an operand arrives at. Raises `ImpossibleProgram` where there is none."""
-    return _Execution(Program("owner", (operand,), bounds=bounds), context, question).pick(operand)
+def value_of(program: Program, context: Text, question: Text) -> Any:
+    """The value of a program's tree, for a search that needs no working."""
+    with _exactly():
+        return _Execution(program, context, question).evaluate(program_tree(program, question), "").value
+
+
+def chosen_places(program: Program, slot: int, context: Text, question: Text) -> list[Place]:
+    """The item that an operand arrives at, or the members of its set that pass the filters."""
+    is_set = find_operation(program.operation).slots[slot].is_set
+    execution = _Execution(replace(program, spans=()), context, question)
+    value = execution.evaluate(operand_tree(program, slot, is_set), "words" if is_set else "word").value
+    return [item.place for item in (value if is_set else [value])]
+
+
+def _ambiguity(item: Item) -> str:
+    readings = [spell_date(replace(item, reads_rival=reads).date) for reads in (False, True)]
+    return (
+        f'the date "{item.words}" is ambiguous: it may be {readings[0]} or {readings[1]}, '
+        "and the answer depends on which (set day_first)"
+    )
 
 
 class _Execution:
-    def __init__(self, program: Program, context: Text, question: Text) -> None:
-        self.program = program
-        self.operation = OPERATIONS[program.operation]
+    def __init__(self, program: Program, context: Text, question: Text, reads_rival: bool = False) -> None:
+        self.program, self.reads_rival = program, reads_rival
         self.texts = {"context": context, "question": question}
-        self.steps: list[str] = []
-        self.evidence: list[Place] = []
-        self.anchors: list[Place] = []
+        self.ambiguous: list[Item] = []
+        self.owners: dict[Place, Item] = {}
 
-    def run(self) -> Result:
-        program, returns = self.program, self.operation.returns
-        if len(program.operands) != len(self.operation.operands):
-            raise ImpossibleProgram(f"{program.operation} takes {len(self.operation.operands)} operands")
-        if returns == "none":
-            return self.result((), "none", "the passage does not answer this")
-        if returns == "tally":
-            return self.result((str(program.tally),), "number", f"estimated count = {program.tally}")
-        if returns in ("span", "question_span", "spans"):
-            quoted = ", ".join(f'"{self.quote(span)}"' for span in program.spans)
-            return self.span_result(program.spans, f"read {quoted}")
-        if returns in ("owner", "owners"):
-            return self.owners()
-        pairs = [self.operand(*pair) for pair in zip(program.operands, self.operation.operands, strict=True)]
-        values, shown = [value for value, _ in pairs], [text for _, text in pairs]
-        if returns == "option":
-            return self.option(values, shown)
-        if returns == "date":
-            date = self.operation.compute(*values)
-            working = self.operation.working.format(*shown)
-            return self.result(
-                (date,), "date", working if program.operation == "date" else f"{working} = {date}"
-            )
-        return self.arithmetic(values, shown)
+    def result(self) -> Result:
+        self.attach_owners()
+        term = self.evaluate(program_tree(self.program, self.texts["question"]), "")
+        kind = find_operation(self.program.operation).gives
+        operands = list(_operands(term))
+        evidence = [item.place for each in operands for item in each.items]
+        anchors = tuple(each.items[0].place for each in operands if each.kind in ("number", "date", "word"))
+        result = Result((), "none", explain(term), tuple(dict.fromkeys(evidence)), None, anchors)
+        present = {"number": self.number, "date": self.date, "quotes": self.quotes, "truth": self.truth}
+        return present[kind](term, result) if kind in present else result
 
-    def arithmetic(self, values: list[Any], shown: list[str]) -> Result:
-        operation = self.operation
-        exact, working = Decimal(operation.compute(*values)), operation.working
-        if operation.name in COMPLEMENTS and not 0 <= exact <= 100:
-            raise ImpossibleProgram("a complement takes percentages")
-        if exact < 0 and operation.name in UNSIGNED:
-            exact, working = -exact, " - ".join(reversed(working.split(" - ")))
-        if operation.name in ("percent_change", "percent_decrease") and values[0] < 0:
-            working = working.removesuffix("{0}") + spell_number(-values[0])
-        if len(shown) > 1:
-            shown = [f"({text})" if text.startswith("-") else text for text in shown]
-        working = working.format(*shown)
-        if scale := self.program.scale:
-            exact *= SCALES[scale]
-            working = f"({working}) {scale[0]} 1 {scale[1:]}"
-        value = round_quotient(exact) if operation.returns == "quotient" else exact
-        answer = spell_number(value)
-        if working == answer:
-            return self.result((answer,), "number", "" if self.steps else f"read {answer}")
-        return self.result((answer,), "number", f"{working} {'=' if value == exact else '≈'} {answer}")
+    def attach_owners(self) -> None:
+        program = self.program
+        head = find_operation(program.operation).quotes
+        if head in ("owner", "owners"):
+            owned = program.operands[0].items if head == "owners" else chosen_places(program, 0, *self.texts.values())
+            if len(owned) != len(program.spans):
+                raise ImpossibleProgram("every item needs one owner")
+            self.owners = {place: self.item(span) for place, span in zip(owned, program.spans, strict=True)}
 
-    def option(self, values: list[Any], shown: list[str]) -> Result:
-        if self.operation.operands[0] == "date":
-            values = on_one_timeline(*values)
-        first, second = (self.operation.compute(value) for value in values)
-        if first == second or len(self.program.spans) != 2:
-            raise ImpossibleProgram("a comparison needs two options that differ")
-        winner = int((first < second) != (self.operation.name in SMALLER_WINS))
-        options = [self.quote(span) for span in self.program.spans]
-        comparison = self.operation.working.format(shown[winner], shown[1 - winner])
-        working = f'{comparison}, so "{options[winner]}" rather than "{options[1 - winner]}"'
-        return self.span_result([self.program.spans[winner]], working)
+    def item(self, place: Place) -> Item:
+        item = Item(place, self.texts[place.source], self.reads_rival, self.owners.get(place))
+        if (date := item.text.date_at(place)) and date.rival:
+            self.ambiguous.append(item)
+        return item
 
-    def owners(self) -> Result:
-        operand, spans = self.program.operands[0], self.program.spans
-        items = [self.pick(operand)] if self.operation.returns == "owner" else operand.items
-        if len(items) != len(spans):
-            raise ImpossibleProgram("every item needs one owner")
-        passed = set(items if self.operation.returns == "owner" else self.members(operand))
-        pairs = [(item, span) for item, span in zip(items, spans, strict=True) if item in passed]
-        working = ", ".join(f'{self.quote(item)} goes with "{self.quote(span)}"' for item, span in pairs)
-        owners = [span for _, span in pairs]
-        if self.operation.name == "commonest_owner" and owners:
-            # Later mentions of a person drop the first name.
-            names = [f" {self.quote(span).lower()}" for span in owners]
-            longest_first = sorted(dict.fromkeys(names), key=len, reverse=True)
-            full_names = [next(full for full in longest_first if full.endswith(name)) for name in names]
-            [(commonest, count)] = Counter(full_names).most_common(1)
-            owners = [owners[names.index(commonest)]]
-            working += f'; "{self.quote(owners[0])}" has the most, {count}'
-        return self.span_result(owners, working)
+    def evaluate(self, tree: Any, kind: str) -> Term:
+        """The tree's value as the `kind` that its parent takes."""
+        if isinstance(tree, Node):
+            primitive = PRIMITIVES[tree.primitive]
+            terms = [self.evaluate(*pair) for pair in zip(tree.arguments, primitive.takes, strict=True)]
+            value = primitive.evaluate(*(term.value for term in terms))
+            if primitive.name in ("multiply", "divide"):
+                value = _without_stale_unit(value, tree)
+            return _as_kind(Term(value, primitive.gives, primitive, terms), kind)
+        if isinstance(tree, Place):
+            return _as_kind(Term(self.item(tree), "word"), kind)
+        if isinstance(tree, tuple):
+            return _as_kind(Term([self.item(place) for place in tree], "words"), kind)
+        return Term(Quantity(Decimal(tree)), "number") if isinstance(tree, int) else Term(tree, "name")
 
-    def operand(self, operand: Operand, kind: str) -> tuple[Any, str]:
-        """An operand's value, and how the working shows it."""
-        if kind == "items":
-            members = self.members(operand)
-            return members, ", ".join(map(self.quote, members))
-        if kind in ("numbers", "terms"):
-            numbers = [self.number(item) for item in self.members(operand)]
-            if not numbers and kind == "numbers":
-                raise ImpossibleProgram("the set is empty")
-            return numbers, ", ".join(map(spell_number, numbers))
-        item = self.pick(operand)
-        if kind == "number":
-            return self.number(item), spell_number(self.number(item))
-        if kind == "date":
-            return self.date(item), spell_date(self.date(item))
-        return item, f'"{self.quote(item)}"'
+    def straight_place(self, result: Result) -> Place | None:
+        """The place of a value that the program only reads."""
+        is_read = self.program.operation in ("number", "date", "day", "time", "year")
+        return result.anchors[0] if is_read and result.anchors[0].source == "context" else None
 
-    def members(self, operand: Operand) -> list[Place]:
-        members = sorted(set(operand.items))
-        for bound in self.program.bounds:
-            limit, holds = self.number(bound.limit), RELATIONS[bound.relation]
-            listed = ", ".join(map(self.quote, members))
-            members = [item for item in members if holds(self.number(item), limit)]
-            self.steps.append(f"of ({listed}) keep {bound.relation} {spell_number(limit)}")
-            self.evidence.append(bound.limit)
-        self.evidence += members
-        return members
+    def number(self, term: Term, result: Result) -> Result:
+        value, unit, scale = term.value.rounded(), term.value.unit, self.program.scale[1:]
+        place = self.straight_place(result)
+        written = place and self.texts["context"].number_at(place)
+        full_value = value * SCALE_SIZES.get(scale, 1)
+        return replace(
+            result,
+            spans=(spell_number(value),),
+            type="number",
+            place=Place("context", written.start, written.end) if written and written.value == full_value else None,
+            unit=f"{scale} {unit}".strip() or None,
+            display=display_quantity(full_value, unit),
+        )
 
-    def pick(self, operand: Operand) -> Place:
-        if operand.pick == "direct":
-            if len(operand.items) != 1:
-                raise ImpossibleProgram("this operand is one item, or a pick from a set")
-            self.evidence.append(operand.items[0])
-            self.anchors.append(operand.items[0])
-            return operand.items[0]
-        pick, members = PICKS[operand.pick], self.members(operand)
-        if len(members) <= pick.rank:
-            raise ImpossibleProgram(f"the set is too small to have a {operand.pick} item")
-        keys: dict[str, Callable[[Place], Any]] = {
-            "value": self.number,
-            "date": lambda item: date_order(self.date(item)),
-            "place": lambda item: item.start,
-        }
-        chosen = sorted(members, key=keys[pick.order], reverse=pick.descending)[pick.rank]
-        listed = ", ".join(map(self.quote, members))
-        self.steps.append(f"{operand.pick.replace('_', ' ')} of ({listed}) = {self.quote(chosen)}")
-        self.anchors.append(chosen)
-        return chosen
+    def date(self, term: Term, result: Result) -> Result:
+        date, answer, place = term.value, spell_date(term.value), self.straight_place(result)
+        if place:
+            place = Place("context", date.start, date.end)
+            if date.rival and date.day:
+                # Quoting an ambiguous date is right under either reading.
+                answer = self.texts["context"].quote(place)
+                result = replace(result, explanation=f'read "{answer}"')
+        is_time = date.seconds is not None and date.month is None
+        return replace(result, spans=(answer,), type="time" if is_time else "date", place=place, display=answer)
 
-    def number(self, mention: Place) -> Decimal:
-        number = self.texts[mention.source].number_at(mention)
-        if number is None:
-            raise ImpossibleProgram(f"{self.quote(mention)!r} is not a number")
-        return number.value
+    def truth(self, term: Term, result: Result) -> Result:
+        answer = "yes" if term.value else "no"
+        return replace(result, spans=(answer,), type="boolean", display=answer)
 
-    def date(self, mention: Place) -> Date:
-        date = self.texts[mention.source].date_at(mention)
-        if date is None:
-            raise ImpossibleProgram(f"{self.quote(mention)!r} is not a date")
-        return date
-
-    def quote(self, mention: Place) -> str:
-        """A mention's words, with line wraps and odd spaces read as plain spaces."""
-        return " ".join(self.texts[mention.source].string[mention.start : mention.end].split())
-
-    def span_result(self, spans: Sequence[Place], working: str) -> Result:
-        distinct: dict[str, Place] = {}
-        for span in spans:
-            distinct.setdefault(self.quote(span).lower(), span)
-        if not distinct:
+    def quotes(self, term: Term, result: Result) -> Result:
+        distinct: dict[str, Item] = {}
+        for item in term.value:
+            distinct.setdefault(item.words.lower(), item)
+        kept = [item for words, item in distinct.items() if words]
+        if not kept:
             raise ImpossibleProgram("there is no span")
-        kept = list(distinct.values())
-        self.evidence += kept
-        place = kept[0] if len(kept) == 1 and kept[0].source == "context" else None
-        return self.result(
-            tuple(map(self.quote, kept)), "span" if len(kept) == 1 else "spans", working, place
+        places, spans = [item.place for item in kept], tuple(item.words for item in kept)
+        return replace(
+            result,
+            spans=spans,
+            type="span" if len(kept) == 1 else "spans",
+            evidence=tuple(dict.fromkeys([*result.evidence, *places])),
+            place=places[0] if len(kept) == 1 and places[0].source == "context" else None,
+            display=", ".join(spans),
         )
 
-    def result(
-        self, spans: tuple[str, ...], type_: str, working: str, place: Place | None = None
-    ) -> Result:
-        explanation = "; ".join(step for step in (*self.steps, working) if step)
-        return Result(
-            spans, type_, explanation, tuple(dict.fromkeys(self.evidence)), place, tuple(self.anchors)
-        )
+
+def _without_stale_unit(value: Quantity, tree: Node) -> Quantity:
+    converts = any(isinstance(each, int) and each >= _SMALLEST_CONVERSION for each in tree.arguments)
+    return replace(value, units=()) if converts and value.unit and UNITS[value.unit].dimension != "money" else value
+
+
+def _as_kind(term: Term, kind: str) -> Term:
+    """Reads the number or date at a place, where that is what is wanted of it."""
+    if term.kind == "word":
+        item = term.value
+        value = item.number if kind == "number" else item.date if kind == "date" else item
+        return replace(term, value=value, kind=kind, items=[item])
+    if term.kind == "words":
+        value = [item.number for item in term.value] if kind in ("numbers", "terms") else term.value
+        if not value and kind == "numbers":
+            raise ImpossibleProgram("the set is empty")
+        if kind == "terms":
+            value = [Quantity(number.value) for number in value]
+        return replace(term, value=value, kind=kind, items=term.value)
+    return term
+
+
+def _operands(term: Term, is_narrowed: bool = False) -> Iterator[Term]:
+    """The terms whose places are evidence. What a filter removes is none, nor is an option that loses."""
+    name = term.primitive.name if term.primitive else ""
+    if name == "pick":
+        yield from _operands(term.terms[0])
+    if term.items and not is_narrowed:
+        yield term
+    if name in ("keep", "where"):
+        yield from _operands(term.terms[0], is_narrowed=True)
+        yield replace(term.terms[2], kind="limit")
+    elif name != "pick":
+        for each in term.terms[: 2 if name.endswith("_option") else None]:
+            yield from _operands(each)

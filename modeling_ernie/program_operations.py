@@ -1,108 +1,148 @@
-"""The table of operations.
+"""Operations: the trees with holes that the network chooses among.
 
-To add one, add a line to `OPERATIONS` and train from an encoder. The heads, the decoder and the
-executor work from its operand kinds, and so does the derivation search for numbers and dates.
+An operation is a name in `FORMULAS`, or any formula itself, such as `a * b + c`. To add a name, add a line.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property, lru_cache
 
-from .program_calendar import days_between, full_years_between, months_between, spell_date, years_between
-from .program_choices import ImpossibleProgram, date_order
-from .text_dates import Date
+from .program_primitives import PRIMITIVES
+from .program_tree import QUOTES, SLOT_NAMES, Node, holes, nodes, parse_formula
 
-SET_KINDS = ("items", "numbers")
+FORMULAS = {
+    "none": "nothing()",
+    "span": "read(passage_span)",
+    "question_span": "read(question_span)",
+    "spans": "read(tagged_spans)",
+    "tally": "guess(tally)",
+    "number": "amount(a)",
+    "complement": "remainder(a)",
+    "complement_two": "remainder(a + b)",
+    "difference": "gap(a, b)",
+    "change": "b - a",
+    "sum": "a + b",
+    "sum_three": "a + b + c",
+    "sum_minus": "gap(a + b, c)",
+    "minus_sum": "gap(a, b + c)",
+    "product": "a * b",
+    "ratio": "a / b",
+    "percent_of": "part(a, b)",
+    "share": "percent(a / b)",
+    "percent_change": "percent((b - a) / abs(a))",
+    "percent_decrease": "percent((a - b) / abs(a))",
+    "count": "size(a)",
+    "total": "add_up(a)",
+    "average": "mean(a)",
+    "complement_total": "remainder(add_up(a))",
+    "count_difference": "gap(size(a), size(b))",
+    "years_between": "elapsed(a, b, 'year')",
+    "full_years_between": "elapsed(a, b, 'year')",
+    "months_between": "elapsed(a, b, 'month')",
+    "weeks_between": "elapsed(a, b, 'week')",
+    "days_between": "elapsed(a, b, 'day')",
+    "days_inclusive": "elapsed(a, b, 'day') + 1",
+    "date": "instant(a)",
+    "year": "year_of(a)",
+    "larger": "larger_option(a, b, options)",
+    "smaller": "smaller_option(a, b, options)",
+    "later": "later_option(a, b, options)",
+    "earlier": "earlier_option(a, b, options)",
+    "told_last": "last_option(a, b, options)",
+    "told_first": "first_option(a, b, options)",
+    "more_items": "larger_option(size(a), size(b), options)",
+    "fewer_items": "smaller_option(size(a), size(b), options)",
+    "owner": "owner_of(a)",
+    "owners": "owners_of(a)",
+    "commonest_owner": "mode(owners_of(a))",
+    "football_points": "7 * size(a) + 3 * size(b)",
+    "per": "rate(a, b)",
+    "add_percent": "a + part(b, a)",
+    "subtract_percent": "a - part(b, a)",
+    "count_distinct": "distinct(a)",
+    "sum_products": "dot(a, b)",
+    "hours_between": "elapsed(a, b, 'hour')",
+    "minutes_between": "elapsed(a, b, 'minute')",
+    "seconds_between": "elapsed(a, b, 'second')",
+    "calendar_years_between": "calendar_gap(a, b, 'year')",
+    "calendar_months_between": "calendar_gap(a, b, 'month')",
+    "after": "forwards(a, b)",
+    "before": "backwards(a, b)",
+    "day": "day_of(a)",
+    "time": "time_of(a)",
+    "members": "entries(a)",
+    "commonest": "mode(entries(a))",
+    "yes": "affirm(evidence)",
+    "no": "deny(evidence)",
+    "is_more": "a > b",
+    "is_at_least": "a >= b",
+    "is_less": "a < b",
+    "is_at_most": "a <= b",
+    "is_equal": "a == b",
+    "is_before": "precedes(a, b)",
+    "is_after": "follows(a, b)",
+    "signed_sum": "net(a, b)",
+}
+# A guessed count has no evidence, and a sign for every number is the poster's head.
+DEFAULT_OPERATIONS = tuple(name for name in FORMULAS if name not in ("tally", "signed_sum"))
+
+
+@dataclass(frozen=True)
+class Slot:
+    """An operand: one value of a `kind` (`number`, `date` or `word`) or a set of them, and what takes it."""
+
+    kind: str
+    is_set: bool
+    primitive: str
+    argument: int
 
 
 @dataclass(frozen=True)
 class Operation:
-    """`operands` are kinds: one `number`, `date` or `word`, or a set of `items`, `numbers` or
-    `terms` (numbers, perhaps none).
-
-    `returns` is `amount` (a number that may be rescaled), `number`, `quotient` (rounded), `date`,
-    `option` (`compute` gives each option's key; the larger or smaller key wins), or the head that
-    points at the answer. `working` is a format string over the operands.
-    """
-
     name: str
-    operands: tuple[str, ...]
-    returns: str
-    working: str = ""
-    compute: Callable[..., Any] = lambda value: value
+    tree: Node
+
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        found: dict[str, Slot] = {}
+        for hole, node, index in holes(self.tree):
+            taken = PRIMITIVES[node.primitive].takes[index]
+            if hole.name not in QUOTES:
+                found.setdefault(hole.name, Slot(taken.removesuffix("s").replace("term", "number"), taken.endswith("s"), node.primitive, index))
+        if sorted(found) != list(SLOT_NAMES[: len(found)]):
+            raise ValueError(f"the operands of {self.name!r} must be a, b, c and so on, without a gap")
+        return tuple(found[name] for name in sorted(found))
+
+    @cached_property
+    def primitives(self) -> tuple[str, ...]:
+        return tuple(node.primitive for node in nodes(self.tree))
+
+    @cached_property
+    def quotes(self) -> str:
+        """The head that supplies a program's `spans` or `tally`: one of `QUOTES`, `owner`, `owners`, or none."""
+        heads = [hole.name for hole, _, _ in holes(self.tree) if hole.name in QUOTES]
+        heads += [name.removesuffix("_of") for name in self.primitives if name in ("owner_of", "owners_of")]
+        return next(iter(heads), "")
 
     @property
-    def is_scalable(self) -> bool:
-        return self.returns == "amount" or self.name == "average"
+    def gives(self) -> str:
+        return PRIMITIVES[self.tree.primitive].gives
+
+    @cached_property
+    def is_amount(self) -> bool:
+        """Whether the answer can be asked for in another unit or in millions, as a count or a share cannot."""
+        is_measured = any(slot.kind == "number" for slot in self.slots)
+        return self.gives == "number" and is_measured and self.tree.primitive not in ("percent", "remainder")
 
 
-def _year(date: Date) -> str:
-    if date.year is None:
-        raise ImpossibleProgram("the date has no year")
-    return str(date.year) if date.year > 0 else f"{-date.year} BC"
+class _Macros(dict[str, Node]):
+    def __contains__(self, name: object) -> bool:
+        return name in FORMULAS
+
+    def __missing__(self, name: str) -> Node:
+        return find_operation(name).tree
 
 
-_ONE, _TWO, _THREE = ("number",), ("number",) * 2, ("number",) * 3
-_DATES = ("date", "date")
-OPERATIONS = {
-    operation.name: operation
-    for operation in (
-        Operation("none", (), "none"),
-        Operation("span", (), "span"),
-        Operation("question_span", (), "question_span"),
-        Operation("spans", (), "spans"),
-        Operation("tally", (), "tally"),
-        Operation("number", _ONE, "amount", "{0}"),
-        Operation("complement", _ONE, "number", "100 - {0}", lambda a: 100 - a),
-        Operation("complement_two", _TWO, "number", "100 - {0} - {1}", lambda a, b: 100 - a - b),
-        Operation("difference", _TWO, "amount", "{0} - {1}", lambda a, b: a - b),
-        Operation("change", _TWO, "amount", "{1} - {0}", lambda a, b: b - a),
-        Operation("sum", _TWO, "amount", "{0} + {1}", lambda a, b: a + b),
-        Operation("sum_three", _THREE, "amount", "{0} + {1} + {2}", lambda a, b, c: a + b + c),
-        Operation("sum_minus", _THREE, "amount", "({0} + {1}) - {2}", lambda a, b, c: a + b - c),
-        Operation("minus_sum", _THREE, "amount", "{0} - ({1} + {2})", lambda a, b, c: a - b - c),
-        Operation("product", _TWO, "amount", "{0} * {1}", lambda a, b: a * b),
-        Operation("ratio", _TWO, "quotient", "{0} / {1}", lambda a, b: a / b),
-        Operation("percent_of", _TWO, "amount", "{0}% of {1}", lambda a, b: a * b / 100),
-        Operation("share", _TWO, "quotient", "100 * {0} / {1}", lambda a, b: 100 * a / b),
-        Operation("percent_change", _TWO, "quotient", "100 * ({1} - {0}) / {0}", lambda a, b: 100 * (b - a) / abs(a)),
-        Operation("percent_decrease", _TWO, "quotient", "100 * ({0} - {1}) / {0}", lambda a, b: 100 * (a - b) / abs(a)),
-        Operation("count", ("items",), "number", "count({0})", len),
-        Operation("total", ("numbers",), "amount", "sum({0})", sum),
-        Operation("average", ("numbers",), "quotient", "mean({0})", lambda all_: sum(all_) / len(all_)),
-        Operation("complement_total", ("numbers",), "number", "100 - sum({0})", lambda all_: 100 - sum(all_)),
-        Operation("count_difference", ("items",) * 2, "number", "count({0}) - count({1})", lambda a, b: len(a) - len(b)),
-        Operation("years_between", _DATES, "number", "years between {0} and {1}", years_between),
-        Operation("full_years_between", _DATES, "number", "full years between {0} and {1}", full_years_between),
-        Operation("months_between", _DATES, "number", "months between {0} and {1}", months_between),
-        Operation("weeks_between", _DATES, "number", "full weeks between {0} and {1}", lambda a, b: days_between(a, b) // 7),
-        Operation("days_between", _DATES, "number", "days between {0} and {1}", days_between),
-        Operation("days_inclusive", _DATES, "number", "days from {0} through {1}", lambda a, b: days_between(a, b) + 1),
-        Operation("date", ("date",), "date", "{0}", spell_date),
-        Operation("year", ("date",), "date", "year of {0}", _year),
-        Operation("larger", _TWO, "option", "{0} > {1}"),
-        Operation("smaller", _TWO, "option", "{0} < {1}"),
-        Operation("later", _DATES, "option", "{0} is after {1}", date_order),
-        Operation("earlier", _DATES, "option", "{0} is before {1}", date_order),
-        Operation("told_last", ("word", "word"), "option", "{0} is told after {1}", lambda word: word.start),
-        Operation("told_first", ("word", "word"), "option", "{0} is told before {1}", lambda word: word.start),
-        Operation("more_items", ("items",) * 2, "option", "count({0}) > count({1})", len),
-        Operation("fewer_items", ("items",) * 2, "option", "count({0}) < count({1})", len),
-        Operation("owner", ("word",), "owner"),
-        Operation("owners", ("items",), "owners"),
-        Operation("commonest_owner", ("items",), "owners"),
-        Operation("football_points", ("items",) * 2, "number", "7 * count({0}) + 3 * count({1})", lambda touchdowns, kicks: 7 * len(touchdowns) + 3 * len(kicks)),
-        Operation("signed_sum", ("terms", "terms"), "signed", "sum({0}) - sum({1})", lambda plus, minus: sum(plus) - sum(minus)),
-    )
-}  # fmt: skip
-# A sign for every number is the poster's head; Ernie's own heads point at operands instead.
-DEFAULT_OPERATIONS = tuple(name for name in OPERATIONS if name != "signed_sum")
-SMALLER_WINS = frozenset({"smaller", "earlier", "told_first", "fewer_items"})
-# These take percentages of one whole, so a result outside 0 to 100 shows a wrong operand.
-COMPLEMENTS = frozenset({"complement", "complement_two", "complement_total"})
-# These make sense only between like quantities: all percentages, or none.
-SAME_UNIT = frozenset(
-    {"difference", "change", "sum", "sum_three", "sum_minus", "minus_sum", "larger", "smaller"}
-)
-# "How many more" has no sign: these put the larger side first.
-UNSIGNED = frozenset({"difference", "sum_minus", "minus_sum", "count_difference"})
+@lru_cache(maxsize=4096)
+def find_operation(name: str) -> Operation:
+    """The operation of a name or a formula. Raises `ValueError` if it is neither."""
+    return Operation(name, parse_formula(FORMULAS.get(name, name), _Macros()))

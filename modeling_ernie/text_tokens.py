@@ -5,35 +5,21 @@ import re
 import zlib
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from .program_choices import Place, Text, date_order
+from .program_calendar import order_key
 from .text_dates import Date
+from .text_features import TABLE_WIDTH, Feature, mark_layout
 from .text_numbers import Number
-
-
-class Feature(IntEnum):
-    """Orders are odd for the passage's values, even between them, and 0 for no value."""
-
-    ID = 0
-    STEM = 1  # a hash shared by the forms of a word; 0 past its first piece
-    STARTS_WORD = 2
-    ENDS_WORD = 3
-    VALUE_ORDER = 4
-    DATE_ORDER = 5
-    MAGNITUDE = 6
-    DATE_PARTS = 7
-    SENTENCE = 8
-    CLAUSE = 9
-    LOG_VALUE = 10  # in thousandths
-
+from .text_passage import Place, Text
+from .text_units import UNITS
 
 MAGNITUDES = 16
 DATE_PARTS = 9
+VALUE_KINDS = 128
 # One character for one, so that offsets hold in the user's text.
 _PLAIN = str.maketrans("‘’‚‛“”„‐‑‒–—−\n\r\t\u00a0\u2007\u2009\u202f", "''''\"\"\"------       ")
 _ABBREVIATIONS = (
@@ -46,6 +32,11 @@ _SUFFIX = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$")
 @lru_cache(maxsize=1 << 15)
 def _stem(word: str) -> int:
     return zlib.crc32(_SUFFIX.sub("", word.lower()).encode()) >> 1 or 1
+
+
+def _value_kind(name: str) -> int:
+    """A hash, so that a new kind of unit moves no other's embedding."""
+    return 1 + zlib.crc32(name.encode()) % (VALUE_KINDS - 1)
 
 
 def _magnitude(number: Number) -> int:
@@ -75,10 +66,10 @@ class TokenizedText:
     def token_at(self, offset: int) -> int:
         return min(bisect_right(self.ends, offset), len(self) - 1)
 
-    def token_range(self, mention: Place) -> tuple[int, int]:
-        """The first and last token of a mention, widened to whole words."""
-        first = self.token_at(mention.start)
-        last = max(first, bisect_left(self.starts, mention.end) - 1)
+    def token_range(self, place: Place) -> tuple[int, int]:
+        """The first and last token of a place, widened to whole words."""
+        first = self.token_at(place.start)
+        last = max(first, bisect_left(self.starts, place.end) - 1)
         while first > 0 and not self.table[first, Feature.STARTS_WORD]:
             first -= 1
         return first, self.word_end(last)
@@ -88,22 +79,38 @@ class TokenizedText:
             token += 1
         return token
 
+    def tokens_of(self, kind: str) -> list[int]:
+        """The tokens that can be pointed at for a `number`, a `date` or a `word`."""
+        if kind == "word":
+            return np.flatnonzero(self.table[:, Feature.STEM]).tolist()
+        return list(self.numbers if kind == "number" else self.dates)
+
+    def token_for(self, place: Place, kind: str) -> int:
+        """The token that the network points at to mean this place, as a `number`, a `date` or a `word`."""
+        if kind == "date" and (date := self.text.date_at(place)):
+            return self.token_at(date.anchor)
+        if kind == "number" and (number := self.text.number_at(place)):
+            return self.token_at(number.start)
+        first = self.token_at(self.text.anchor(place))
+        words = np.flatnonzero(self.table[first : self.token_range(place)[1] + 1, Feature.STEM])
+        return first + int(words[0]) if len(words) else first
+
     def span(self, first: int, last: int) -> Place:
         return Place(self.source, self.starts[first], self.ends[last])
 
     def order_against(self, passage: "TokenizedText") -> None:
         """Rank this text's values among the passage's, so that the network's loss can compare them."""
         values = sorted({number.value for number in passage.numbers.values()}) if self.numbers else []
-        days = sorted({date_order(date) for date in passage.dates.values()}) if self.dates else []
+        days = sorted({order_key(date) for date in passage.dates.values()}) if self.dates else []
         for token, number in self.numbers.items():
             self.table[token, Feature.VALUE_ORDER] = _order(number.value, values)
         for token, date in self.dates.items():
-            self.table[token, Feature.DATE_ORDER] = _order(date_order(date), days)
+            self.table[token, Feature.DATE_ORDER] = _order(order_key(date), days)
 
 
 def tokenize(backend: Any, text: Text, source: str) -> TokenizedText:
     """`backend` is a `tokenizers.Tokenizer` that neither pads nor truncates."""
-    plain = text.string.translate(_PLAIN)
+    plain = _without_cell_marks(text).translate(_PLAIN)
     encoding = backend.encode(plain, add_special_tokens=False)
     kept = [
         (id_, start, end)
@@ -112,12 +119,23 @@ def tokenize(backend: Any, text: Text, source: str) -> TokenizedText:
     ]
     starts = [start + plain[start].isspace() for _, start, _ in kept]
     ends = [end for _, _, end in kept]
-    tokens = TokenizedText(text, source, np.zeros((len(kept), len(Feature)), np.int32), starts, ends, {}, {})
+    tokens = TokenizedText(text, source, np.zeros((len(kept), TABLE_WIDTH), np.int32), starts, ends, {}, {})
     if kept:
         tokens.table[:, Feature.ID] = [id_ for id_, _, _ in kept]
         _mark_words(tokens, plain)
+        mark_layout(tokens.table, starts, text.layout)
         _mark_boundaries(tokens, plain, _mark_values(tokens))
+        _mark_kinds(tokens)
     return tokens
+
+
+def _without_cell_marks(text: Text) -> str:
+    """Features say where cells begin, so a table has the same tokens however it is spelled."""
+    plain, parts, copied = text.layout.plain, [], 0
+    for table in text.layout.tables:
+        parts += [plain[copied : table.start], plain[table.start : table.end].replace("|", " ")]
+        copied = table.end
+    return "".join([*parts, plain[copied:]])
 
 
 def _mark_words(tokens: TokenizedText, plain: str) -> None:
@@ -156,8 +174,26 @@ def _mark_values(tokens: TokenizedText) -> np.ndarray:
     return inside
 
 
+def _mark_kinds(tokens: TokenizedText) -> None:
+    table = tokens.table
+    for token, number in tokens.numbers.items():
+        if number.unit:
+            table[token, [Feature.UNIT, Feature.VALUE_KIND]] = _stem(number.unit), _value_kind(UNITS[number.unit].dimension)
+    for token, date in tokens.dates.items():
+        if date.seconds is not None:
+            table[token, Feature.VALUE_KIND] = _value_kind("time of day")
+    for start, end in tokens.text.identifiers:
+        first, last = tokens.token_range(Place(tokens.source, start, end))
+        table[first, Feature.VALUE_KIND] = _value_kind("identifier")
+        if tokens.source == "context":
+            # No answer starts or ends within an identifier.
+            table[first + 1 : last + 1, Feature.STARTS_WORD] = table[first:last, Feature.ENDS_WORD] = 0
+    for named in tokens.text.unit_names if tokens.source == "question" else ():
+        table[tokens.token_at(named.start), Feature.VALUE_KIND] = _value_kind(UNITS[named.name].dimension)
+
+
 def _mark_boundaries(tokens: TokenizedText, plain: str, inside: np.ndarray) -> None:
-    """Numbers the sentences and clauses, blind to letter case and line breaks, which pasting changes."""
+    """Numbers the sentences and clauses, blind to letter case and line wraps, which pasting changes."""
     previous = ""
     for token, (start, end) in enumerate(zip(tokens.starts[:-1], tokens.ends, strict=False)):
         piece = plain[start:end]

@@ -6,8 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..program_choices import PICK_NAMES, RELATIONS, SCALES, Bound, Operand, Place, Program
-from ..program_operations import OPERATIONS
+from ..program_choices import PICK_NAMES, ROW_FILTERS, SCALES, Bound, Operand, Program, RowFilter
+from ..program_items import RELATIONS
+from ..program_operations import find_operation
+from ..text_passage import Place
 from .records import Passage, Question
 
 
@@ -15,30 +17,32 @@ def read_program(record: Any, where: str) -> Program | None:
     if record is None:
         return None
     try:
-        operands = tuple(
-            Operand(
-                tuple(Place(**item) for item in operand["items"]),
-                operand["pick"],
-                operand["cue"] and Place(**operand["cue"]),
-            )
-            for operand in record["operands"]
-        )
+        operands = tuple(map(_operand, record["operands"]))
         spans = tuple(Place(**span) for span in record["spans"])
-        bounds = tuple(Bound(bound["relation"], Place(**bound["limit"])) for bound in record["bounds"])
-        program = Program(record["operation"], operands, spans, bounds, record["scale"], record["tally"])
+        bounds = tuple(Bound(**bound | {"limit": Place(**bound["limit"])}) for bound in record["bounds"])
+        # Amounts under "in thousands" are read at their full value, which leaves "*thousand" nothing to do.
+        scale = "" if record["scale"] in ("*thousand", "*million") else record["scale"]
+        unit = record.get("unit") and Place(**record["unit"])
+        program = Program(record["operation"], operands, spans, bounds, scale, record["tally"], unit)
         _check(program)
-    except (KeyError, TypeError, ValueError) as error:
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"the program of {where} is malformed: {error!r}") from error
     return program
 
 
+def _operand(record: dict[str, Any]) -> Operand:
+    rows = record.get("rows") and RowFilter(record["rows"]["relation"], Place(**record["rows"]["cell"]))
+    items = tuple(Place(**item) for item in record["items"])
+    return Operand(items, record["pick"], record["cue"] and Place(**record["cue"]), rows)
+
+
 def _check(program: Program) -> None:
-    unknown = {program.operation} - set(OPERATIONS) | {program.scale} - set(SCALES)
-    unknown |= {operand.pick for operand in program.operands} - set(PICK_NAMES)
+    unknown = {program.scale} - set(SCALES) | {operand.pick for operand in program.operands} - set(PICK_NAMES)
     unknown |= {bound.relation for bound in program.bounds} - set(RELATIONS)
+    unknown |= {operand.rows.relation for operand in program.operands if operand.rows} - set(ROW_FILTERS)
     if unknown:
         raise ValueError(f"unknown name {unknown.pop()}")
-    if len(program.operands) != (count := len(OPERATIONS[program.operation].operands)):
+    if len(program.operands) != (count := len(find_operation(program.operation).slots)):
         raise ValueError(f"{program.operation} takes {count} operands")
 
 

@@ -12,7 +12,8 @@ import torch
 from ..data.records import Passage
 from ..net_loss import LABEL_COLUMNS
 from ..processing_ernie_drop import ErnieDropProcessor, collate
-from ..text_tokens import Feature, TokenizedText
+from ..text_features import TABLE_WIDTH
+from ..text_tokens import TokenizedText
 from .derivations import Deriver, as_rows
 from .poster_derivations import PosterDeriver
 
@@ -83,7 +84,7 @@ def _fingerprint(
     digest = hashlib.sha256(repr((processor.backend.to_str(), list(operations))).encode())
     here = Path(__file__).parent
     for source in sorted(
-        [*here.parent.glob("*.py"), *here.glob("*_search.py"), *here.glob("*derivations.py"), Path(__file__)]
+        [*here.parent.glob("*.py"), *here.glob("*_search.py"), *here.glob("*derivations.py"), here / "program_factors.py", Path(__file__)]
     ):
         digest.update(source.read_bytes())
     for passage in passages:
@@ -97,11 +98,11 @@ def make_batch(features: datasets.Dataset, units: Sequence[Unit]) -> dict[str, t
     passages, passage_index, labels = [], [], []
     for number, (index, chosen) in enumerate(units):
         row = features[index]
-        passages.append(np.reshape(row["passage"], (-1, len(Feature))))
+        passages.append(np.reshape(row["passage"], (-1, TABLE_WIDTH)))
         for question in chosen:
             factors = np.reshape(row["labels"][question], (-1, LABEL_COLUMNS - 1))
             labels.append(np.insert(factors, 0, len(questions), axis=1))
-            questions.append(np.reshape(row["questions"][question], (-1, len(Feature))))
+            questions.append(np.reshape(row["questions"][question], (-1, TABLE_WIDTH)))
             passage_index.append(number)
     return collate(passages, questions, passage_index) | {
         "labels": torch.tensor(np.concatenate(labels), dtype=torch.long)

@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from ..data.records import Answer, Question
 from ..text_tokens import TokenizedText
-from .derivations import Derivation, Deriver, gold_number
+from .derivations import Deriver, gold_number
+from .program_factors import Derivation
 from .span_search import find_spans
 
 _MOST_NUMBERS = 150
@@ -19,12 +20,12 @@ class PosterDeriver(Deriver):
             return []
         answer = question.answers[0]
         if spans := [span for gold in answer.spans for span in find_spans(gold, self.passage)]:
-            return [[("operation", self.numbers["span"]), ("span", *span)] for span in spans]
+            return [[("operation", self.names.index("span")), ("span", *span)] for span in spans]
         return list(self.without_span(answer, tokens))
 
     def without_span(self, answer: Answer, question: TokenizedText) -> Iterator[Derivation]:
         for operation, span in itertools.product(
-            self.returning("question_span"), find_spans(answer.spans[0], question)
+            self.named("question_span"), find_spans(answer.spans[0], question)
         ):
             yield [*self.choose(operation), ("question_span", 0, *span)]
         value = gold_number(answer)
@@ -32,10 +33,10 @@ class PosterDeriver(Deriver):
             return
         if answer.type == "number" and value in range(10):
             yield from (
-                [*self.choose(operation), ("tally", int(value))] for operation in self.returning("tally")
+                [*self.choose(operation), ("tally", int(value))] for operation in self.named("tally")
             )
-        for operation in self.returning("signed"):
-            yield from ([*self.choose(operation), ("unsigned",), *signs] for signs in self.signs(value))
+        for operation in self.named("signed_sum"):
+            yield from ([("operation", self.names.index(operation.name)), ("unsigned",), *signs] for signs in self.signs(value))
 
     def signs(self, value: Decimal) -> Iterator[Derivation]:
         """Every way to reach the value by adding or subtracting one or two of the passage's numbers."""

@@ -1,17 +1,16 @@
 """Draws a question to the parts of a long passage that share its words.
 
-The network learns mostly on passages of one window. In a longer one, unrelated text would dilute a
-question's attention, so at inference such text is weighed down. None of it is cut.
+In a passage of several windows, unrelated text would dilute a question's attention. The network learns how
+far to weigh such text down. None of it is cut.
 """
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from .net_locator import same_stems
 
-# In nats, for the tokens that have none of the question's words within reach.
-ATTENTION_PENALTY = 4.0
-POINTER_PENALTY = 3.0
+# Where training starts from.
+_FIRST_ATTENTION_WEIGHT, _FIRST_POINTER_WEIGHT = 4.0, 3.0
 _REACH = 40
 
 
@@ -32,3 +31,15 @@ def remoteness(questions: Tensor, passage: Tensor, window: int) -> Tensor | None
     relevance = (is_near * rarity).sum(1)
     best = relevance.amax(-1, keepdim=True)
     return (best - relevance) / best.clamp(min=1e-3) * min(1.0, length / window - 1)
+
+
+class Focus(nn.Module):
+    """How many nats the remotest tokens lose, in a question's attention and in its pointers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.strength = nn.Embedding(2, 1)
+
+    def forward(self, distance: Tensor) -> tuple[Tensor, Tensor]:
+        attention, pointers = self.strength.weight.float().exp()
+        return -_FIRST_ATTENTION_WEIGHT * attention * distance, -_FIRST_POINTER_WEIGHT * pointers * distance

@@ -1,0 +1,124 @@
+"""The things that a program points at, and the ways to narrow a set of them."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .program_calendar import in_order
+from .program_errors import ImpossibleProgram
+from .program_quantities import Quantity, alike
+from .text_dates import Date
+from .text_groups import beside, cell_of, entry
+from .text_passage import Place, Text
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The member of a given rank, once a set is sorted by `number`, `date` or the place of each `word`."""
+
+    kind: str
+    descending: bool
+    rank: int
+
+
+PICKS = {
+    "largest": Pick("number", True, 0),
+    "second_largest": Pick("number", True, 1),
+    "third_largest": Pick("number", True, 2),
+    "smallest": Pick("number", False, 0),
+    "second_smallest": Pick("number", False, 1),
+    "earliest": Pick("date", False, 0),
+    "latest": Pick("date", True, 0),
+    "first": Pick("word", False, 0),
+    "second": Pick("word", False, 1),
+    "third": Pick("word", False, 2),
+    "last": Pick("word", True, 0),
+    "second_last": Pick("word", True, 1),
+}
+RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    ">": operator.gt,
+    ">=": operator.ge,
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    """A place in its text. With `reads_rival`, an ambiguous date has its other reading."""
+
+    place: Place
+    text: Text = field(compare=False)
+    reads_rival: bool = field(default=False, compare=False)
+    owner: "Item | None" = field(default=None, compare=False)
+
+    @property
+    def words(self) -> str:
+        return self.text.quote(self.place)
+
+    @property
+    def is_cell(self) -> bool:
+        return cell_of(self.text, self.place) is not None
+
+    @property
+    def entry(self) -> "Item":
+        return replace(self, place=entry(self.text, self.place))
+
+    @property
+    def number(self) -> Quantity:
+        if (number := self.text.number_at(self.place)) is None:
+            raise ImpossibleProgram(f"{self.words!r} is not a number")
+        return Quantity(number.value, (number.unit,) if number.unit else (), (number.per,) if number.per else ())
+
+    @property
+    def date(self) -> Date:
+        if (date := self.text.date_at(self.place)) is None:
+            raise ImpossibleProgram(f"{self.words!r} is not a date")
+        date = date.rival if self.reads_rival and date.rival else date
+        # A question's offsets say nothing of the order in which the passage tells things.
+        return replace(date, start=-1) if self.place.source == "question" else date
+
+    def beside(self, other: "Item") -> "Item":
+        """The cell in this item's row and the other's column."""
+        if (place := beside(self.text, self.place, other.place)) is None:
+            raise ImpossibleProgram(f"{self.words!r} and {other.words!r} are not in one table")
+        return replace(self, place=place)
+
+
+def sort_keys(items: Sequence[Item], kind: str) -> list[Any]:
+    if kind == "number":
+        return [number.value for number in alike([item.number for item in items])]
+    return in_order([item.date for item in items]) if kind == "date" else [item.place for item in items]
+
+
+def pick(items: Sequence[Item], name: str) -> Item:
+    rule = PICKS[name]
+    if len(items) <= rule.rank:
+        raise ImpossibleProgram(f"the set is too small to have a {name} item")
+    keys = sort_keys(items, rule.kind)
+    return items[sorted(range(len(items)), key=keys.__getitem__, reverse=rule.descending)[rule.rank]]
+
+
+def limit_kind(question: Text, limit: Place) -> str:
+    """A threshold that is a bare year is compared as a number."""
+    date = question.date_at(limit)
+    return "date" if date and (date.month or date.seconds is not None) else "number"
+
+
+def keep(items: Sequence[Item], relation: str, limit: Item, column: Sequence[Item]) -> list[Item]:
+    """The items that pass a threshold, or, given a cell of another `column`, whose row's cell there does."""
+    kind = limit_kind(limit.text, limit.place)
+    tested = {item: item.beside(column[0]) if column else item for item in items}
+    if column:
+        value_at = column[0].text.date_at if kind == "date" else column[0].text.number_at
+        tested = {item: cell for item, cell in tested.items() if cell.words and value_at(cell.place)}
+    *keys, threshold = sort_keys([*tested.values(), limit], kind)
+    return [item for item, key in zip(tested, keys, strict=True) if RELATIONS[relation](key, threshold)]
+
+
+def where(items: Sequence[Item], relation: str, cell: Item) -> list[Item]:
+    """The items in the rows `with` or `without` this cell's text in its column."""
+    wanted = cell.entry.words.casefold()
+    return [item for item in items if (item.beside(cell).words.casefold() == wanted) == (relation == "with")]

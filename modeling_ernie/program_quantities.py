@@ -1,0 +1,130 @@
+"""Exact arithmetic on amounts that have units."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+
+from .program_errors import Refusal
+from .text_units import UNITS, conversion
+
+# Over twice the longest number that is read, so that sums and products are exact.
+EXACT = Context(prec=120)
+# Only a fraction that never ends, such as a third, is read with more digits than this.
+_MOST_EXACT_DIGITS = 50
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A value in `units` per `rates`. `is_quotient` marks one that is rounded as an answer."""
+
+    value: Decimal
+    units: tuple[str, ...] = ()
+    rates: tuple[str, ...] = ()
+    is_quotient: bool = False
+
+    @property
+    def unit(self) -> str:
+        """A price times a weight is money, even where the text did not say "per kilogram"."""
+        money = [unit for unit in self.units if UNITS[unit].dimension == "money"]
+        return next(iter(money or self.units), "")
+
+    def rounded(self) -> Decimal:
+        _, digits, exponent = self.value.normalize(EXACT).as_tuple()
+        is_endless = len(digits) > _MOST_EXACT_DIGITS and -int(exponent) > _MOST_EXACT_DIGITS // 2
+        return round_quotient(self.value) if self.is_quotient or is_endless else self.value
+
+
+def spell_number(value: Decimal) -> str:
+    return format(value.normalize(EXACT), "f") if value else "0"
+
+
+def round_quotient(value: Decimal) -> Decimal:
+    """Half up to two decimals, or to two significant digits where that keeps more."""
+    return value.quantize(Decimal(1).scaleb(min(-2, value.adjusted() - 1)), ROUND_HALF_UP, EXACT)
+
+
+def _scaled(quantity: Quantity, factor: Fraction) -> Quantity:
+    is_exact = factor.denominator == 1 or (factor.numerator == 1 and 10**12 % factor.denominator == 0)
+    value = quantity.value * factor.numerator / factor.denominator
+    return replace(quantity, value=value, is_quotient=quantity.is_quotient or not is_exact)
+
+
+def convert(quantity: Quantity, unit: str) -> Quantity:
+    """An amount with no unit is taken to be in the one asked for."""
+    if quantity.unit and quantity.unit != unit:
+        if (factor := conversion(quantity.unit, unit)) is None:
+            names = [name.replace("_", " ") for name in (quantity.unit, unit)]
+            raise Refusal(f"{names[0]} and {names[1]} are unlike units, and neither converts to the other")
+        quantity = _scaled(quantity, factor)
+    return replace(quantity, units=(unit,))
+
+
+def alike(quantities: Sequence[Quantity]) -> list[Quantity]:
+    """The amounts in the smallest of their units."""
+    smallest = ""
+    for quantity in quantities:
+        if quantity.unit and (not smallest or (conversion(quantity.unit, smallest) or 1) < 1):
+            smallest = quantity.unit
+    return [convert(quantity, smallest) if smallest else quantity for quantity in quantities]
+
+
+def total(quantities: Sequence[Quantity]) -> Quantity:
+    terms = alike(quantities) or [Quantity(Decimal(0))]
+    value = sum((term.value for term in terms), Decimal(0))
+    return replace(terms[0], value=value, is_quotient=any(term.is_quotient for term in terms))
+
+
+def subtract(one: Quantity, other: Quantity) -> Quantity:
+    return total([one, replace(other, value=-other.value)])
+
+
+def magnitude(quantity: Quantity) -> Quantity:
+    return replace(quantity, value=abs(quantity.value))
+
+
+def _cancel(units: Sequence[str], rates: Sequence[str]) -> tuple[Fraction, list[str], list[str]]:
+    """What is left once like units above and below the line have cancelled, and their ratio."""
+    factor, above, below = Fraction(1), [], list(rates)
+    for unit in units:
+        like = [rate for rate in below if conversion(unit, rate) is not None]
+        if not like:
+            above.append(unit)
+            continue
+        rate = unit if unit in like else like[0]
+        factor *= conversion(unit, rate) or 1
+        below.remove(rate)
+    return factor, above, below
+
+
+def multiply(one: Quantity, other: Quantity) -> Quantity:
+    first, own_units, their_rates = _cancel(one.units, other.rates)
+    second, their_units, own_rates = _cancel(other.units, one.rates)
+    product = Quantity(
+        one.value * other.value,
+        (*own_units, *their_units),
+        (*own_rates, *their_rates),
+        one.is_quotient or other.is_quotient,
+    )
+    return _scaled(product, first * second)
+
+
+def divide(one: Quantity, other: Quantity) -> Quantity:
+    factor, units, rates = _cancel(one.units, other.units)
+    if rates and units and all(UNITS[unit].dimension == "money" for unit in (units[0], rates[0])):
+        convert(one, other.unit)
+    _, their_rates, own_rates = _cancel(other.rates, one.rates)
+    value = one.value * factor.numerator / (other.value * factor.denominator)
+    return Quantity(value, (*units, *their_rates), (*own_rates, *rates), True)
+
+
+def per(one: Quantity, other: Quantity) -> Quantity:
+    """Ten hours over five days is two hours a day: nothing cancels."""
+    return Quantity(one.value / other.value, one.units, other.units, True)
+
+
+def percent_of(share: Quantity, whole: Quantity) -> Quantity:
+    if whole.unit == "percent" and share.unit != "percent":
+        share, whole = whole, share
+    value = share.value * whole.value / 100
+    return replace(whole, value=value, is_quotient=share.is_quotient or whole.is_quotient)

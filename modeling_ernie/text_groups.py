@@ -1,0 +1,93 @@
+"""The groups that one place stands for: its column, its row, its list, or its run of numbers."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable
+
+from .text_layout import Cell
+from .text_passage import Place, Text
+
+# "12, 40 and 7", or with a short label each: "Ayr 12; Cove 40".
+_RUN_LINK = re.compile(r"[^\d.,;:|]{0,24}(?:[,;]|\band\b)[^\d.,;|]{0,32}")
+_SHORTEST_RUN = 4
+
+
+def cell_place(cell: Cell) -> Place:
+    return Place("context", cell.start, cell.end)
+
+
+def cell_of(text: Text, place: Place) -> Cell | None:
+    return text.layout.cell_at(place.start) if place.source == "context" else None
+
+
+def beside(text: Text, place: Place, other: Place) -> Place | None:
+    """The cell in the row of `place` and the column of `other`."""
+    own, theirs = cell_of(text, place), cell_of(text, other)
+    if own is None or theirs is None or own.table != theirs.table:
+        return None
+    return cell_place(text.layout.tables[own.table].rows[own.row][theirs.column])
+
+
+def entry(text: Text, place: Place) -> Place:
+    """The whole cell or list item that holds the place, else the place itself."""
+    if cell := cell_of(text, place):
+        return cell_place(cell)
+    block = text.layout.block_at(place.start) if place.source == "context" else None
+    return Place("context", block.start, block.end) if block and block.kind == "item" else place
+
+
+def _column(text: Text, place: Place) -> list[Place]:
+    if (cell := cell_of(text, place)) is None:
+        return []
+    table = text.layout.tables[cell.table]
+    rows = (row for row in range(table.header_rows, len(table.rows)) if row not in table.total_rows)
+    cells = (table.rows[row][cell.column] for row in rows)
+    return [cell_place(each) for each in cells if each.start < each.end]
+
+
+def _row(text: Text, place: Place) -> list[Place]:
+    if (cell := cell_of(text, place)) is None:
+        return []
+    cells = map(cell_place, text.layout.tables[cell.table].rows[cell.row][1:])
+    return [each for each in cells if each.start < each.end and text.number_at(each)]
+
+
+def _list(text: Text, place: Place) -> list[Place]:
+    block = text.layout.block_at(place.start)
+    if block is None or block.list_id is None:
+        return []
+    return [Place("context", each.start, each.end) for each in text.layout.blocks if each.list_id == block.list_id]
+
+
+def _run(text: Text, place: Place) -> list[Place]:
+    if (number := text.number_at(place)) is None:
+        return []
+    numbers = text.numbers
+
+    def is_linked(index: int) -> bool:
+        one, other = numbers[index], numbers[index + 1]
+        return one.unit == other.unit and bool(_RUN_LINK.fullmatch(text.layout.plain, one.end, other.start))
+
+    first = last = bisect_left(numbers, number.start, key=lambda each: each.start)
+    while first > 0 and is_linked(first - 1):
+        first -= 1
+    while last + 1 < len(numbers) and is_linked(last):
+        last += 1
+    run = [Place("context", each.start, each.end) for each in numbers[first : last + 1]]
+    return run if len(run) >= _SHORTEST_RUN else []
+
+
+GROUPS: dict[str, Callable[[Text, Place], list[Place]]] = {
+    "column": _column,
+    "row": _row,
+    "list": _list,
+    "run": _run,
+}
+
+
+def group_of(text: Text, place: Place, group: str, kind: str) -> tuple[Place, ...]:
+    """The members of the place's group that hold a value of this kind: `number`, `date` or `word`."""
+    members = GROUPS[group](text, place)
+    if kind == "word":
+        return tuple(members)
+    return tuple(filter(text.number_at if kind == "number" else text.date_at, members))
