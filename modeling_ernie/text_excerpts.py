@@ -235,8 +235,9 @@ class _Excerpt:
             return distance > 0, cell is not row[0], self.asked.isdisjoint(stems), distance
 
         def with_bar(tokens: range) -> range:
-            has_bar = tokens and tokens.start and passage.layout.plain[words.starts[tokens.start - 1]] == "|"
-            return range(tokens.start - bool(has_bar), tokens.stop)
+            is_inner = tokens.start > passage.pieces[passage.piece_at(tokens.start)].tokens.start
+            has_bar = is_inner and passage.layout.plain[words.starts[tokens.start - 1]] == "|"
+            return range(tokens.start - has_bar, tokens.stop)
 
         parts: list[Sequence[int]] = [focus[:width]]
         spent = 0

@@ -4,15 +4,12 @@ Stage 1 reads outside question sets. Stage 2 reads the model-labelled questions,
 """
 
 import argparse
-import gzip
-import json
 import logging
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
 import torch
 from transformers import AutoModel, AutoTokenizer
@@ -21,10 +18,9 @@ from modeling_ernie.evaluation.official import score_answer
 from modeling_ernie.net_second_look import Request, Verdict, reread
 from modeling_ernie.program_choices import Program
 from modeling_ernie.training.second_look import Example, Leg, Trainer, start_from
-from recipe.label_files import is_held_out, read_labels
+from recipe.label_files import is_held_out, read_json, read_labels
 
 ENCODER, LAYERS = "cross-encoder/ms-marco-MiniLM-L12-v2", 8
-LABEL_KINDS = ("documents", "written", "drop", "squad")
 LOOK_UPS = ("span", "number", "date", "year", "owner")
 VERDICTS = {"none": Verdict.UNANSWERABLE, "yes": Verdict.YES, "no": Verdict.NO}
 SHARES = {
@@ -36,13 +32,9 @@ BUDGETS = {1: (48, 96), 2: (64, 128)}
 SCORED_PER_SOURCE = 100
 
 
-def _read_json(path: Path) -> Any:
-    return json.loads(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
-
-
 def squad_examples(path: Path) -> Iterator[Example]:
     """Several answers to a question are the items of a list, as in Quoref."""
-    for paragraph in (part for article in _read_json(path)["data"] for part in article["paragraphs"]):
+    for paragraph in (part for article in read_json(path)["data"] for part in article["paragraphs"]):
         for row in paragraph["qas"]:
             places = tuple(
                 (one["answer_start"], one["answer_start"] + len(one["text"])) for one in row["answers"]
@@ -53,7 +45,7 @@ def squad_examples(path: Path) -> Iterator[Example]:
 
 
 def boolq_examples(path: Path) -> Iterator[Example]:
-    for row in _read_json(path):
+    for row in read_json(path):
         yield Example(row["question"], row["passage"], Verdict.YES if row["answer"] else Verdict.NO)
 
 
@@ -79,7 +71,7 @@ def read_sources(data: Path, stage: int) -> dict[str, list[Example]]:
     sources["squad"] += squad_examples(other / "xquad_en.json")
     sources["quoref"] += squad_examples(other / "quoref_dev.json.gz")
     sources["boolq"] += boolq_examples(other / "boolq_train_part.json.gz")
-    for passage in read_labels(data, LABEL_KINDS) if stage == 2 else ():
+    for passage in read_labels(data) if stage == 2 else ():
         for question in passage.questions:
             if question.program:
                 source, example = labelled_example(question.text, passage.context, question.program)
