@@ -15,7 +15,7 @@ _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "mil": 10**6,
 _SCALE = re.compile(
     rf"(?<![a-z])(?P<word>{_SCALE_WORD})(?P<plural>s)?\b"
     r"|(?<![\d.,])(?<!\d )(?P<zeros>000(?:,000)?)(?:['’]?s)?\b(?![.,]?\d)"
-    rf"|(?:(?<=[$€£¥₹(])|(?<=[$€£¥₹][ '’])|(?<=\brm)|(?<=usd |eur |gbp |chf |sek ))"
+    rf"|(?:(?<=[$€£¥₹(])|(?<=[$€£¥₹][ '’])|(?<=\brm)(?!b)|(?<=usd |eur |gbp |chf |sek ))"
     rf"(?P<short>{'|'.join(_SHORT_SCALES)})\b"
 )
 _CURRENCY_BEFORE = re.compile(

@@ -16,6 +16,7 @@ _PHONE = re.compile(
     r"(?<=\+)\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d{2,5}){2,5}(?<=[\d ().-]{9})"
     r"|(?<=\()(?:\d{3}\) ?\d{3}[ .-]\d{4}|0\d{1,4}\) ?\d{3,4}[ -]?\d{3,4})"
     r"|(?<=0)[1-9]\d{0,3}[ -]\d{3,4} ?\d{3,4}"
+    r"|(?<=[3-6])(?<!\d .)\d{3}(?: \d{4}){3}(?! \d)"  # A payment card.
     r"|(?<=\d)\d\d[/ ]\d{3}-\d{4}"
     r")(?![\w%]|[-.,/:]\d)"
 )
@@ -54,8 +55,8 @@ _VERSION_BEFORE = re.compile(
 _AMOUNT_AFTER = re.compile(rf"{GAP}?(?:%|(?:[mb]illion|percent|inch(?:es)?|tons|[KMGT]B)\b)")
 _NAMING_BEFORE = re.compile(
     r"\b(?:(?:order|invoice|account|serial|tracking|reference|ref|ticket|policy|receipt|booking|confirmation)"
-    rf"\.?{GAP}?(?:number|no\.?|#)|(?:tele)?phone(?:{GAP}number)?|tel\.?|fax|id|isbn|zip(?:{GAP}code)?)"
-    rf"(?:{GAP}is|{GAP}?:)?{GAP}?#?\Z",
+    rf"\.?{GAP}?(?:number|no\.?|#)|(?:tele)?phone(?:{GAP}number)?|tel\.?|fax|call|mobile|id|isbn|zip(?:{GAP}code)?)"
+    rf"(?:{GAP}is|{GAP}?:)?{GAP}?#?\Z|#\Z",
     re.IGNORECASE,
 )
 _LONG_DIGITS = re.compile(r"(?=.{5})\d+(?:-\d+)*")

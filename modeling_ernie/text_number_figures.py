@@ -40,6 +40,7 @@ _SPACE_GROUPED = re.compile(
     r"[1-9]\d{0,2}((?:(?:[^\S\n]{0,8}\n[^\S\n]{0,8}|[^\S\n])\d{3}(?!\d)){1,12}+)(?:\.\d+|,\d\d?)?"
     r"(?![.,:]?\d|[sr]?t?h\b)"
 )
+_APOSTROPHE_GROUPED = re.compile(r"[1-9]\d{0,2}(?:['’]\d{3}){1,12}(?:\.\d\d?)?(?!\d)")
 _COMPOUND_AHEAD = re.compile(rf"[-‐‑][a-z]|{GAP}\d|-\d{{3}}-")
 _MIXED_FRACTION = re.compile(
     rf"(?:{GAP}and{GAP}|{GAP}|-)(\d\d?)[/⁄](2|3|4|8|16|32)(?![\d/])|{GAP}?([{FRACTION_SIGNS}])"
@@ -48,7 +49,7 @@ _SLASHED = re.compile(
     r"(?<![\d/.:])([1-9]\d?)[/⁄]([1-9]\d{0,2})(?![\d/]|[.,:]\d|-\d+/\d+/)(?P<ending>(?:th|rd)s?\b)?"
 )
 _KITCHEN_PARTS = (2, 3, 4, 8)
-_OF_AFTER = re.compile(rf"{GAP}of\b")
+_SHARE_AFTER = re.compile(rf"{GAP}(?:of|were|are|have|majority)\b")
 _TALLY_AFTER = re.compile(
     rf":|{GAP}(?:for|on|passing|passes|from|at|stars)\b|{GAP}?[-–]{GAP}?\d+/(?![2348]\b)"
 )
@@ -86,6 +87,8 @@ def read_figures(source: Source, match: re.Match[str]) -> list[tuple[int, Readin
         return [(start, fraction)]
     if (spaced := _SPACE_GROUPED.match(lower, start)) and _is_plausible_grouping(lower, spaced):
         written, end = "".join(spaced[0].split()).replace(",", "."), spaced.end()
+    elif swiss := _APOSTROPHE_GROUPED.match(lower, start):
+        written, end = re.sub("['’]", "", swiss[0]), swiss.end()
     elif not written.isdecimal() and _is_continental(source, match):
         written = written.replace(".", "").replace(",", ".")
     elif _PLAIN.fullmatch(written):
@@ -152,7 +155,7 @@ def _read_slashed(source: Source, start: int) -> Reading | None:
     if measure := unit_after(source, start, end, value):
         dimension = UNITS[measure.unit].dimension
         is_fraction = dimension != "data" and (is_usual or measure.unit == "inch" or numerator == 1)
-    elif _OF_AFTER.match(lower, end):
+    elif _SHARE_AFTER.match(lower, end):
         is_fraction = denominator <= 10 or numerator == 1
     else:
         is_fraction = is_usual and not (
@@ -220,6 +223,8 @@ def _is_scale(source: Source, start: int, short: re.Match[str]) -> bool:
     if currency_before(source, start) or match_before(_MONEY_RANGE_BEFORE, lower, start):
         # On a receipt, a letter after "$4.99" is its tax code, and "CR" a credit.
         return not (short[1] and re.search(r"\.\d\d\Z", digits) and letters in ("b", "k", "t", "cr"))
+    if written == "Cr" and not re.search(r"\.\d\d\Z", digits):
+        return True
     is_code = (
         lower[start - 1 : start].isalpha()
         or digits + letters == "401k"

@@ -71,6 +71,7 @@ _WHICH_PART_BEFORE = re.compile(
     rf"|left|right|upper|lower|later|early|[a-z]+ern|own|his|her|their|its)|\d(?:st|nd)){JOIN}\Z"
 )
 _NEXT_NOUN = re.compile(rf"{JOIN}(?!(?:to|in|from|since|over|and|between|last)\b)[a-z]")
+_RANKED_AFTER = re.compile(rf"-|{GAP}(?:place|round|quarter|down|grade|party|and|left|later|to|in)\b|,")
 _BY_BEFORE = re.compile(rf"\bby{GAP}\Z")
 
 
@@ -170,9 +171,10 @@ def _read_fraction(text: str, start: int) -> Reading | None:
         match[5] and _PERIODS_AFTER.match(text, match.end())
     ):
         return None
+    is_share = match[1] == "one" and denominator not in (2, 4) and not _RANKED_AFTER.match(text, end)
     is_change = match_before(_BY_BEFORE, text, start) and not _NEXT_NOUN.match(text, end)
     is_measure = denominator in (2, 4) and _MEASURE_AFTER.match(text, end)
-    return Reading(end, value) if match[5] or is_change or is_measure else None
+    return Reading(end, value) if match[5] or is_change or is_measure or is_share else None
 
 
 def _next_word(text: str, end: int, allow_and: bool = False) -> tuple[str, int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from .text_identifiers import find_identifiers
-from .text_measures import Source
+from .text_measures import CURRENCY, Source
 from .text_number_figures import FRACTION_SIGNS, read_figures
 from .text_number_words import FIRST_WORDS, GAP, MONTH_NAME, Reading, any_of, match_before, read_number_words
 
@@ -29,6 +29,8 @@ _PAUSE_AFTER = re.compile(rf"[.,;]|{GAP}(?:later|earlier)\b")
 _ONCE_BEFORE = re.compile(rf"\b(?:once|times|per){GAP}(?:in{GAP})?\Z")
 _ARTICLE_BEFORE = re.compile(rf"\ba{GAP}\Z")
 _VAGUE_BEFORE = re.compile(rf"\b(?:several|few|many|some|multi)(?:{GAP}|-)\Z")
+# The scale word of a caption such as "$ million" is no number.
+_CAPTION_BEFORE = re.compile(rf"(?:{CURRENCY}|\bin|[(|])[ '’]*\Z")
 _PRONOUN_BEFORE = re.compile(
     rf"\b(?:no|the|this|that|which|any|every|each|some|another|the{GAP}(?:only|other|last|first))(?:{GAP}|-)\Z"
 )
@@ -95,4 +97,6 @@ def _counts_alone(text: str, lower: str, match: re.Match[str], reading: Reading)
         if _MEASURE_AFTER.match(lower, end):
             return True
         return not (_PRONOUN_AFTER.match(lower, end) or match_before(_PRONOUN_BEFORE, lower, start))
-    return reading.scale == 1 or not match_before(_VAGUE_BEFORE, lower, start)
+    return reading.scale == 1 or not any(
+        match_before(cue, lower, start) for cue in (_VAGUE_BEFORE, _CAPTION_BEFORE)
+    )

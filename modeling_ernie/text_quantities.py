@@ -17,6 +17,8 @@ START = attrgetter("start")
 # A caption may stand this many blocks above what it governs.
 CAPTION_REACH = 3
 _LONGEST_NOTE = 120
+# In words, as in "square miles".
+_LONGEST_UNIT = 2
 _LABEL_REACH = 48
 _NO_AMOUNT_AFTER = re.compile(rf"[-/:]\d|{GAP}(?:{MONTH_NAME}|[ap]\.?m|times|each|per|a share)\b")
 _COUNTED_AFTER = re.compile(r" (?:people|staff|(?!was|has|as|is|plus|versus|less)[a-z]+s)\b")
@@ -191,6 +193,9 @@ def _is_figure_of(text: str, start: int, end: int, number: Number) -> bool:
     if before is None or (not number.unit and any(map(str.isalpha, before[0]))):
         return False
     after = _AFTER_A_FIGURE.fullmatch(text, number.end, max(number.end, end))
-    return bool(number.unit or (after and not after[0].strip().isalpha())) and not is_ordinal(
-        text, number.end
+    if number.unit:  # "4.5% Notes due 2030" is a name.
+        return len(text[number.end : end].split(maxsplit=_LONGEST_UNIT)) <= _LONGEST_UNIT
+    is_year_with_caption = number.end < end and YEAR.fullmatch(text, number.start, number.end)
+    return not (
+        after is None or after[0].strip().isalpha() or is_year_with_caption or is_ordinal(text, number.end)
     )

@@ -34,6 +34,8 @@ FRACTIONS = [
     ("half an hour, three quarters of a mile, an hour and a half later", "0.5 hour, 0.75 mile, 1.5 hour"),
     ("two thirds of it", "0." + "6" * 59 + "7"),
     ("12,5 kg, 1 234,56 € and €1.200", "12.5 kilogram, 1234.56 EUR, 1200 EUR"),
+    ("CHF 1'200.50", "1200.5 CHF"),
+    ("2/5 were men and one fifth stayed", "0.4, 0.2"),
     ("€1.459 per litre", "1.459 EUR/litre"),
 ]
 UNITS = [
@@ -57,6 +59,11 @@ UNITS = [
     ("Rooms: 5\nDays: 3", "5, 3 day"),
 ]
 CAPTIONS = [
+    ("| Item | RMB’Million |\n|---|---|\n| Cash | 5 |\n| Debt | (6) |", "5000000 CNY, -6000000 CNY"),
+    (
+        "| (In millions) | Owed |\n|---|---|\n| 4% Notes due soon | 5 |\n| Loan | 6 |",
+        "4 percent, 5000000, 6000000",
+    ),
     (
         "All figures are in thousands of dollars. In 2020 our 12 shops took 5,000, up 4%.",
         "2020, 12, 5000000 USD, 4 percent",
