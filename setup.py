@@ -3,7 +3,7 @@ from setuptools import find_packages, setup
 DEMO = ["gradio>=6"]
 # A new release of a checker brings new rules, so these move only on purpose.
 CHECKERS = ["mypy~=2.5.0", "ruff~=0.17.8", "types-openpyxl", "types-psutil", "types-tqdm"]
-TESTS = ["hypothesis", "playwright", "pytest", "tensorboard", "text2num>=3"]
+TESTS = ["hypothesis", "pint", "playwright", "pytest", "tensorboard", "text2num>=3"]
 BENCHMARKS = ["matplotlib", "psutil"]
 
 setup(

@@ -84,8 +84,10 @@ def from_format_1(weights: Weights, shapes: Mapping[str, torch.Size]) -> Weights
     return grown
 
 
-def to_bytes(weights: Weights) -> Weights:
-    """An encoder's matrices as one byte a weight and a step for each row; the rest in half precision."""
+def stored_as(weights: Weights, dtype: str) -> Weights:
+    """`int8` keeps an encoder's matrices as a byte a weight and a step a row, and the rest in half precision."""
+    if dtype != "int8":
+        return {name: tensor.to(getattr(torch, dtype)) for name, tensor in weights.items()}
     stored = {}
     for name, tensor in weights.items():
         if "encoder." in name and tensor.ndim == 2:

@@ -146,10 +146,13 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
     def set_operations(self, operations: Sequence[str]) -> None:
         """Keeps what is known of each operation that stays. A new one must then be trained."""
         weights, rows = self.state_dict(), self.config.rows
-        self.config.operations = list(operations)
+        self.config.operations = ErnieDropConfig(operations=list(operations), design=self.config.design).operations
         heads = self.design.heads(self.config, self.config.encoder_config.hidden_size)
         self.heads = heads.to(self.device).train(self.training)
         self.load_state_dict(match_rows(weights, rows, self.config.rows))
+
+    def later_stages(self) -> list[nn.Module]:
+        return []
 
     def get_input_embeddings(self) -> nn.Embedding:
         return self.encoder.get_input_embeddings()

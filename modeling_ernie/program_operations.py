@@ -70,7 +70,7 @@ FORMULAS = {
     "day": "day_of(a)",
     "time": "time_of(a)",
     "members": "entries(a)",
-    "commonest": "mode(entries(a))",
+    "commonest": "mode(texts(a))",
     "yes": "affirm(evidence)",
     "no": "deny(evidence)",
     "is_more": "a > b",

@@ -130,6 +130,10 @@ def _owners(items: Sequence[Item]) -> list[Item]:
     return [item.owner for item in items if item.owner]
 
 
+def _cells(items: Sequence[Item]) -> list[Item]:
+    return [item.entry if item.is_cell else item for item in items]
+
+
 def _commonest(items: Sequence[Item]) -> list[Item]:
     """A surname counts towards the full name told before it, but "Virginia" before "West Virginia" is its own."""
     firsts: dict[str, Item] = {}
@@ -163,7 +167,7 @@ PRIMITIVES = {
         Primitive("convert", ("number", "name"), "number", convert, "{0} in {1}s", SUM),
         Primitive("scale", ("number", "name"), "number", lambda amount, size: replace(amount, value=amount.value / SCALE_SIZES[size]), "{0} / 1 {1}", PRODUCT),
         Primitive("size", ("words",), "number", lambda items: _whole(len(items)), "count({0})"),
-        Primitive("distinct", ("words",), "number", lambda items: _whole(len({item.entry.words.lower() for item in items})), "count of different({0})"),
+        Primitive("distinct", ("words",), "number", lambda items: _whole(len({item.words.lower() for item in _cells(items)})), "count of different({0})"),
         Primitive("add_up", ("numbers",), "number", total, "sum({0})"),
         Primitive("net", ("terms", "terms"), "number", lambda plus, minus: subtract(total(plus), total(minus)), "sum({0}) - sum({1})", SUM),
         Primitive("mean", ("numbers",), "number", _mean, "mean({0})"),
@@ -195,6 +199,7 @@ PRIMITIVES = {
         _option("first_option", "word", _places, operator.lt, '"{0}" is told before "{1}"'),
         Primitive("read", ("quotes",), "quotes", list, "read {value}", STATEMENT),
         Primitive("entries", ("words",), "quotes", lambda items: [item.entry for item in items], "read {value}", STATEMENT),
+        Primitive("texts", ("words",), "quotes", _cells, "read {value}", STATEMENT),
         Primitive("owner_of", ("word",), "quotes", lambda item: _owners([item]), "{0} goes with {value}", STATEMENT),
         Primitive("owners_of", ("words",), "quotes", _owners, "{0} go with {value}", STATEMENT),
         Primitive("mode", ("quotes",), "quotes", _commonest, "{value} occurs most often", STATEMENT),

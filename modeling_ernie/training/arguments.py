@@ -4,8 +4,6 @@ import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ..program_operations import DEFAULT_OPERATIONS
-
 POSTER_HEADS = {"count": "tally", "question_span": "question_span", "add_subtract": "signed_sum"}
 
 
@@ -30,9 +28,8 @@ def parse_arguments(argv: Sequence[str] | None = None) -> argparse.Namespace:
     add(
         "--operations",
         nargs="+",
-        choices=DEFAULT_OPERATIONS,
         metavar="NAME",
-        help="from an encoder: only these operations",
+        help="names or formulas to choose among, beside those of the training data's programs",
     )
     add("--num_hidden_layers", type=count, help="from an encoder: keep only its lowest layers")
     add("--dropout", type=amount, default=0.0, help="from an encoder: its dropout rate (default: 0)")
@@ -72,6 +69,7 @@ def parse_arguments(argv: Sequence[str] | None = None) -> argparse.Namespace:
         help="a time budget; the learning rate decays within it",
     )
     add("--per_device_train_batch_size", type=count, default=2, help="passages (default: 2)")
+    add("--tokens_per_batch", type=count, help="pack each batch to about this many tokens instead")
     add(
         "--questions_per_passage",
         type=count,
@@ -83,6 +81,7 @@ def parse_arguments(argv: Sequence[str] | None = None) -> argparse.Namespace:
     add("--learning_rate", type=amount, help="the encoder's (default: 1.5e-4 from an encoder, else 3e-5)")
     add("--head_learning_rate", type=amount, help="(default: 5 times --learning_rate)")
     add("--warmup_ratio", type=amount, default=0.05)
+    add("--final_rate_ratio", type=amount, default=0.0, help="the share of the learning rate left at the end")
     add("--weight_decay", type=amount, default=0.01)
     add("--max_grad_norm", type=amount, default=1.0)
     add("--mixed_precision", choices=("no", "bf16", "fp16"), help="(default: accelerate's setting)")
@@ -100,7 +99,7 @@ def parse_arguments(argv: Sequence[str] | None = None) -> argparse.Namespace:
         action="store_true",
         help="fit the score's three parameters on the validation data",
     )
-    add("--save_dtype", choices=("float32", "float16"), default="float32")
+    add("--save_dtype", choices=("float32", "float16", "int8"), default="float32")
     add("--with_tracking", action="store_true")
     add("--report_to", default="all", help="the tracker to use (default: all that are installed)")
     add("--push_to_hub", action="store_true")

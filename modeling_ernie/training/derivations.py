@@ -65,7 +65,7 @@ class Deriver:
             with contextlib.suppress(ImpossibleProgram):
                 return [ProgramFactors(question.program, self.passage, tokens).derivation(self.names)]
         # Whatever else gives the answer of a known calculation does so by coincidence.
-        if question.program and question.answers and question.answers[0].type not in ("span", "spans"):
+        if question.program and find_operation(question.program.operation).gives != "quotes":
             return []
         return self.search(question.answers[0], tokens) if question.answers else []
 

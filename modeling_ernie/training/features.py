@@ -1,6 +1,7 @@
 """Token tables and derivations for training, built once and cached through `datasets`."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import torch
 from ..data.records import Passage
 from ..net_loss import LABEL_COLUMNS
 from ..processing_ernie_drop import ErnieDropProcessor, collate
+from ..program_operations import FORMULAS
 from ..text_features import TABLE_WIDTH
 from ..text_tokens import TokenizedText
 from .derivations import Deriver, as_rows
@@ -19,6 +21,7 @@ from .poster_derivations import PosterDeriver
 
 # A passage's row, and which of its questions to train on.
 Unit = tuple[int, Sequence[int]]
+_FEWEST_FORMULA_USES = 6
 _INTEGERS = datasets.List(datasets.Value("int32"))
 _FEATURES = datasets.Features(
     {
@@ -26,8 +29,16 @@ _FEATURES = datasets.Features(
         "questions": datasets.List(_INTEGERS),
         "labels": datasets.List(_INTEGERS),
         "derivations": _INTEGERS,
+        "lengths": _INTEGERS,
     }
 )
+
+
+def missing_operations(passages: Sequence[Passage], config: Any) -> list[str]:
+    """The operations of the known programs that a model lacks. A formula needs a few examples to be learnt."""
+    uses = Counter(question.program.operation for passage in passages for question in passage.questions if question.program)
+    wanted = (name for name, count in uses.most_common() if name in FORMULAS or count >= _FEWEST_FORMULA_USES)
+    return [name for name in wanted if name not in config.operations and config.design != "poster"]
 
 
 def tokenize_passage(
@@ -47,7 +58,10 @@ def build_features(
     workers: int | None = None,
     design: str = "ernie",
 ) -> datasets.Dataset:
-    """One row per passage. `derivations` counts each question's; with none, it is not trained on."""
+    """One row per passage. `derivations` counts each question's; with none, it is not trained on.
+
+    `lengths` has the tokens of each question, and last those of the passage.
+    """
 
     def featurise(index: int) -> dict[str, Any]:
         passage = passages[index]
@@ -58,6 +72,7 @@ def build_features(
             "passage": tokens.table.ravel(),
             "questions": [question.table.ravel() for question in asked],
             "labels": [np.array(as_rows(derivations), np.int32).ravel() for derivations in derived],
+            "lengths": [*map(len, asked), len(tokens)],
             "derivations": [len(derivations) for derivations in derived],
         }
 

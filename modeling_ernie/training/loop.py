@@ -14,15 +14,19 @@ from accelerate import Accelerator
 from tqdm.auto import tqdm
 
 from .features import Unit, make_batch
-from .schedule import Schedule, learning_rate_factor
+from .schedule import Batch, Schedule, learning_rate_factor
 from .state import Progress, RunState
 
 logger = logging.getLogger(__name__)
 
 
 def make_optimizer(model: Any, weight_decay: float) -> torch.optim.Optimizer:
-    """Word embeddings stay frozen: most words never occur in training, and must stay comparable."""
-    model.get_input_embeddings().requires_grad_(False)
+    """Word embeddings stay frozen: most words never occur in training, and must stay comparable.
+
+    So do the second look and the judge, which have trainers of their own.
+    """
+    for frozen in (model.get_input_embeddings(), *model.later_stages()):
+        frozen.requires_grad_(False)
     groups: dict[tuple[bool, bool], list[torch.Tensor]] = {}
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
@@ -53,7 +57,16 @@ class Trainer:
         batches = arguments.gradient_accumulation_steps * accelerator.num_processes
         units_per_step = arguments.per_device_train_batch_size * batches
         derivations = list(features["derivations"])
-        self.schedule = Schedule(derivations, arguments.questions_per_passage, units_per_step, arguments.seed)
+        self.lengths = list(features["lengths"])
+        self.schedule = Schedule(
+            derivations,
+            arguments.questions_per_passage,
+            arguments.per_device_train_batch_size,
+            batches,
+            arguments.seed,
+            arguments.tokens_per_batch,
+            self.tokens_of,
+        )
         self.total_steps = (
             arguments.max_train_steps or arguments.num_train_epochs * self.schedule.steps_per_epoch
         )
@@ -67,7 +80,12 @@ class Trainer:
             "batch size": [units_per_step, arguments.questions_per_passage],
             "training set": [len(derivations), sum(map(len, derivations))],
         }
+        recipe |= {"packing": [arguments.tokens_per_batch, batches]} if arguments.tokens_per_batch else {}
         self.state = RunState(model, self.optimizer, Progress(recipe))
+
+    def tokens_of(self, unit: Unit) -> int:
+        *questions, passage = self.lengths[unit[0]]
+        return passage + sum(questions[question] for question in unit[1])
 
     def train(self, checkpoint: Path | None = None) -> Progress:
         """Leaves the best evaluated weights in the model."""
@@ -90,7 +108,7 @@ class Trainer:
                 is_last = self._is_finished()
                 if progress.step % arguments.logging_steps == 0 or is_last:
                     loss = self.accelerator.reduce(torch.stack(losses).mean(), "sum").item()
-                    bar.set_postfix(loss=f"{loss:.3f}", questions=progress.questions, refresh=False)
+                    bar.set_postfix(loss=f"{loss:.3f}", questions=progress.questions, tokens=progress.tokens, refresh=False)
                     self.accelerator.log({"train_loss": loss}, step=progress.step)
                     losses = []
                 # The final weights are scored anyway; they need it here only to be compared.
@@ -102,7 +120,7 @@ class Trainer:
             self.model.load_state_dict(self.state.best_weights)
         return progress
 
-    def step(self, units: list[Unit], rate_factor: float) -> torch.Tensor:
+    def step(self, step: list[Batch], rate_factor: float) -> torch.Tensor:
         """One update, on the mean loss over the step's questions however they are divided."""
         arguments, accelerator = self.arguments, self.accelerator
         self.model.train()
@@ -110,11 +128,8 @@ class Trainer:
             group["lr"] = rate_factor * (
                 arguments.learning_rate if group["is_encoder"] else arguments.head_learning_rate
             )
-        own, size = (
-            units[accelerator.process_index :: accelerator.num_processes],
-            arguments.per_device_train_batch_size,
-        )
-        batches = [own[start : start + size] for start in range(0, len(own), size)] or [[]]
+        units = [unit for batch in step for unit in batch]
+        batches = step[accelerator.process_index :: accelerator.num_processes]
         total = torch.zeros((), device=accelerator.device)
         for batch in batches:
             # A process left with nothing still joins the gradient exchange, with weight 0.
@@ -137,11 +152,12 @@ class Trainer:
         progress, started = self.state.progress, time.monotonic()
         # Dropout follows from the step's number, so that no generator state needs saving.
         torch.manual_seed(hash((self.arguments.seed, progress.step, self.accelerator.process_index)))
-        units = self.schedule.units(progress.step)
+        batches = self.schedule.batches(progress.step)
         done = max((progress.step + 0.5) / self.total_steps, self._share_of_time())
-        loss = self.step(units, learning_rate_factor(done, self.arguments.warmup_ratio))
+        loss = self.step(batches, learning_rate_factor(done, self.arguments.warmup_ratio, self.arguments.final_rate_ratio))
         progress.step += 1
-        progress.questions += _question_count(units)
+        progress.questions += sum(map(_question_count, batches))
+        progress.tokens += sum(self.tokens_of(unit) for batch in batches for unit in batch)
         # Processes share one clock, or they would stop at different steps.
         elapsed = torch.tensor(time.monotonic() - started, device=self.accelerator.device)
         progress.seconds += self.accelerator.reduce(elapsed, "mean").item()

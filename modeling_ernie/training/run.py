@@ -16,12 +16,13 @@ from transformers.utils import logging as transformers_logging
 
 from .. import DEFAULT_MODEL
 from ..answering import Prediction, calibrated
+from ..checkpoint_weights import Weights, from_bytes, stored_as
 from ..configuration_ernie_drop import ErnieDropConfig
 from ..evaluation.scores import format_summary, summarise
 from ..modeling_ernie_drop import ErnieDropForQuestionAnswering
 from ..processing_ernie_drop import ErnieDropProcessor
 from .arguments import parse_arguments
-from .features import build_features, tokenize_passage
+from .features import build_features, missing_operations, tokenize_passage
 from .loop import Trainer
 from .model_card import FLATTENED_NOTICE, render_model_card
 from .output import check_output_dir, resumes_in_place, staged, write_json, write_predictions
@@ -54,11 +55,14 @@ def load_model(arguments: argparse.Namespace) -> tuple[Any, Any]:
     if arguments.head_learning_rate is None:
         arguments.head_learning_rate = 5 * arguments.learning_rate
     if is_trained:
-        if any(getattr(arguments, flag) for flag in ("joint", "operations", "num_hidden_layers", "dropout")):
+        if any(getattr(arguments, flag) for flag in ("preset", "joint", "num_hidden_layers", "dropout")):
             raise ValueError(
-                "--preset, --joint, --operations, --num_hidden_layers and --dropout apply only to an encoder."
+                "--preset, --joint, --num_hidden_layers and --dropout apply only to an encoder."
             )
-        return ErnieDropForQuestionAnswering.from_pretrained(name), tokenizer
+        model = ErnieDropForQuestionAnswering.from_pretrained(name)
+        if arguments.operations:
+            model.set_operations(arguments.operations)
+        return model, tokenizer
     if arguments.eval_only:
         raise ValueError(f"{name} is an encoder with no trained heads, so it cannot be evaluated.")
     encoder = {
@@ -84,7 +88,7 @@ class Run:
             log_with=arguments.report_to if arguments.with_tracking else None,
             project_dir=arguments.output_dir,
             # A batch without, say, an owner question gives that head no gradient.
-            kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
+            kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True, gradient_as_bucket_view=True)],
         )
         logging.getLogger("modeling_ernie").setLevel(
             logging.INFO if self.accelerator.is_main_process else logging.ERROR
@@ -116,13 +120,13 @@ class Run:
         if self.train_split:
             results["train"] = self.train(self.train_split)
         # Scores come from the weights as they will be stored.
-        stored_type = getattr(torch, arguments.save_dtype)
-        self.model.to(stored_type).float()
+        stored = stored_as(self.model.state_dict(), arguments.save_dtype)
+        self.model.load_state_dict(from_bytes(stored))
         answers = None
         if self.validation_split:
             answers, results["validation"] = self.validate(self.validation_split)
         if self.accelerator.is_main_process:
-            self.save(results, answers, stored_type)
+            self.save(results, answers, stored)
             if arguments.push_to_hub:
                 repo_id = arguments.hub_model_id or arguments.output_dir.resolve().name
                 logger.info("Pushed to %s", push(arguments.output_dir, repo_id, not arguments.hub_public))
@@ -138,6 +142,9 @@ class Run:
 
     def train(self, split: Split) -> dict[str, Any]:
         arguments = self.arguments
+        if added := missing_operations(split.passages, self.model.config):
+            logger.info("New operations: %s", "; ".join(added))
+            self.model.set_operations([*self.model.config.operations, *added])
         with self.accelerator.main_process_first():
             processor, config = ErnieDropProcessor(self.tokenizer), self.model.config
             features = build_features(
@@ -172,6 +179,7 @@ class Run:
             "steps": progress.step,
             "kept_step": progress.best_step or progress.step,
             "questions_seen": progress.questions,
+            "tokens_seen": progress.tokens,
             "seconds": round(progress.seconds, 1),
             "processes": self.accelerator.num_processes,
         }
@@ -204,9 +212,9 @@ class Run:
         self.accelerator.log({"exact_match": summary["exact_match"], "f1": summary["f1"]})
         return answers, summary
 
-    def save(self, results: dict[str, Any], answers: list[Prediction] | None, stored_type: torch.dtype) -> None:
+    def save(self, results: dict[str, Any], answers: list[Prediction] | None, stored: Weights) -> None:
         with staged(self.arguments.output_dir) as folder:
-            self.model.to(stored_type).save_pretrained(folder)
+            self.model.save_pretrained(folder, state_dict=stored)
             self.tokenizer.save_pretrained(folder)
             card = render_model_card(self.arguments.output_dir.resolve().name, self.model.config, results)
             (folder / "README.md").write_text(card, encoding="utf-8")
