@@ -5,10 +5,10 @@ import re
 import sys
 from pathlib import Path
 
-from modeling_ernie.data.notation import occurrences
 from modeling_ernie.data.readers import read_passages
 from modeling_ernie.data.records import Passage
-from modeling_ernie.program_choices import Text
+from modeling_ernie.data.references import occurrences
+from modeling_ernie.text_passage import Text
 from recipe.generators.labelled import ID_LENGTH, apply_label, labelled_lines
 
 

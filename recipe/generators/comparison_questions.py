@@ -5,7 +5,7 @@ import random
 from decimal import Decimal
 from os.path import commonprefix
 
-from modeling_ernie.program_choices import RELATIONS
+from modeling_ernie.program_items import RELATIONS
 
 from .facts import Group, Quantity, Sheet
 from .group_wording import group_slots, is_percent, name_quantity, pick_group, whole_set

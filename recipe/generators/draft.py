@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Sequence
 
-from modeling_ernie.program_choices import Text
+from modeling_ernie.text_passage import Text
 
 from .facts import Sheet
 from .sheets import add_facts

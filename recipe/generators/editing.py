@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from modeling_ernie.data.records import Answer, Question
-from modeling_ernie.program_choices import Place, Program, Text
+from modeling_ernie.program_choices import Program
 from modeling_ernie.program_executor import execute
+from modeling_ernie.text_passage import Place, Text
 
 # Characters `start:end` become the text. An insertion has `start == end`.
 Edit = tuple[int, int, str]
@@ -26,9 +27,7 @@ class Revision:
 
     def move(self, mention: Place) -> Place:
         start = mention.start + self.shifts[bisect_right(self.ends, mention.start)]
-        return Place(
-            mention.source, start, mention.end + self.shifts[bisect_left(self.starts, mention.end)]
-        )
+        return Place(mention.source, start, mention.end + self.shifts[bisect_left(self.starts, mention.end)])
 
 
 def move_program(program: Program, source: str, move: Callable[[Place], Place]) -> Program:
@@ -36,11 +35,17 @@ def move_program(program: Program, source: str, move: Callable[[Place], Place]) 
         return move(mention) if mention.source == source else mention
 
     operands = tuple(
-        replace(operand, items=tuple(map(moved, operand.items)), cue=operand.cue and moved(operand.cue))
+        replace(
+            operand,
+            items=tuple(map(moved, operand.items)),
+            cue=operand.cue and moved(operand.cue),
+            rows=operand.rows and replace(operand.rows, cell=moved(operand.rows.cell)),
+        )
         for operand in program.operands
     )
     bounds = tuple(replace(bound, limit=moved(bound.limit)) for bound in program.bounds)
-    return replace(program, operands=operands, spans=tuple(map(moved, program.spans)), bounds=bounds)
+    spans, unit = tuple(map(moved, program.spans)), program.unit and moved(program.unit)
+    return replace(program, operands=operands, spans=spans, bounds=bounds, unit=unit)
 
 
 def follow(question: Question, source: str, revision: Revision) -> Question:

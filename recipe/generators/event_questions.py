@@ -4,7 +4,7 @@ import random
 import re
 from itertools import combinations
 
-from modeling_ernie.data.notation import resolve
+from modeling_ernie.data.references import resolve
 
 from .facts import Event, Period, Sheet
 from .wording import Named, at, compose, cue, require

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from modeling_ernie.data.records import Question
-from modeling_ernie.program_choices import Place, Text
+from modeling_ernie.text_passage import Place, Text
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Model-labelled programs for real DROP questions (recipe/programs/*.txt).
+"""Model-labelled programs for real DROP questions (recipe/labels/programs/*.txt).
 
 # drop nfl_790
 d4e5f6 | {field goals} [> 30] | count | 23; 44; 42
@@ -12,12 +12,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from modeling_ernie.data.notation import occurrences, parse_question
+from modeling_ernie.data.notation import parse_question
 from modeling_ernie.data.records import Answer, Passage, Question
+from modeling_ernie.data.references import occurrences
 from modeling_ernie.evaluation.official import score_answer
-from modeling_ernie.program_choices import Text
+from modeling_ernie.text_passage import Text
+
+from .editing import recompute
 
 ID_LENGTH = 6
+_HAS_CALENDAR_FORM = ("years_between", "months_between")
 _HEADER = "# drop "
 _LEAST_TEXT_F1 = 0.5
 _CUE = re.compile(r"\{([^{}]+)\}")
@@ -70,11 +74,18 @@ def apply_label(label: str, question: Question, context: Text) -> Question | Non
     parsed = parse_question(f"{_mark(plain, marks)} | {program}", context)
     if parsed.program and len(_CUE.findall(marks)) not in (0, len(parsed.program.operands)):
         raise ValueError("give a cue for every operand or for none")
+    if parsed.program and parsed.program.operation in _HAS_CALENDAR_FORM and not _is_gold(parsed, question):
+        calendar = replace(parsed.program, operation=f"calendar_{parsed.program.operation}")
+        parsed = recompute(replace(parsed, program=calendar), context)
     computed = parsed.answers[0]
-    if not any(_reproduces(computed, gold) for gold in question.answers):
+    if not _is_gold(parsed, question):
         golds = " or ".join("; ".join(gold.spans) for gold in question.answers)
         raise ValueError(f"the program gives {'; '.join(computed.spans)}, but the gold answer is {golds}")
     return replace(question, program=parsed.program)
+
+
+def _is_gold(parsed: Question, question: Question) -> bool:
+    return any(_reproduces(parsed.answers[0], gold) for gold in question.answers)
 
 
 def _reproduces(computed: Answer, gold: Answer) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from modeling_ernie.data.records import Passage, Question
-from modeling_ernie.program_choices import Text
+from modeling_ernie.text_passage import Text
 
 from .facts import Sheet
 from .football import Game, ask_about_game, generate_game

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from modeling_ernie.data.notation import parse_question, resolve
-from modeling_ernie.program_choices import Place, Text
+from modeling_ernie.data.notation import parse_question
+from modeling_ernie.data.references import resolve
+from modeling_ernie.text_passage import Place, Text
 
 from .facts import Event, Group, Listing, Period, Quantity, Sheet
 

@@ -9,9 +9,10 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from modeling_ernie.data.notation import occurrences, parse_question, resolve
+from modeling_ernie.data.notation import parse_question
 from modeling_ernie.data.records import Passage, Question
-from modeling_ernie.program_choices import Place, Text
+from modeling_ernie.data.references import occurrences, resolve
+from modeling_ernie.text_passage import Place, Text
 
 MAX_WORDS = 300
 MAX_TABLE_WORDS = 210

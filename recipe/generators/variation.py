@@ -9,19 +9,34 @@ from dataclasses import replace
 
 from modeling_ernie.data.records import Answer, Passage, Question
 from modeling_ernie.program_calendar import MONTHS
-from modeling_ernie.program_choices import ImpossibleProgram, Place, Program, Text
+from modeling_ernie.program_choices import Program
+from modeling_ernie.program_errors import ImpossibleProgram
 from modeling_ernie.program_executor import execute
-from modeling_ernie.program_operations import OPERATIONS
+from modeling_ernie.text_passage import Place, Text
 
 from .editing import Revision, follow, move_program, recompute
 
 _WORD = re.compile(r"[^\W\d_]+")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
-_OPPOSITE_WORDS = (
-    "first/last first/second earlier/later earliest/latest more/fewer more/less most/fewest larger/smaller "
-    "bigger/smaller largest/smallest higher/lower highest/lowest longer/shorter longest/shortest "
-    "older/younger"
+_ORDER_WORDS = "first/last first/second earlier/later earliest/latest older/younger"
+_SIZE_WORDS = (
+    "more/fewer more/less most/fewest larger/smaller bigger/smaller largest/smallest higher/lower "
+    "highest/lowest longer/shorter longest/shortest older/younger"
 )
+_OPPOSITE_WORDS = f"{_ORDER_WORDS} {_SIZE_WORDS}"
+_OPPOSITE_PICKS = "largest/smallest earliest/latest first/last"
+# "Who had the longest run, A or B" names the comparison and each side's pick with one word.
+_IMPLIED_PICKS = {
+    "larger": "largest",
+    "smaller": "smallest",
+    "earlier": "earliest",
+    "later": "latest",
+    "told_first": "first",
+    "told_last": "last",
+}
+_ORDERINGS = ("earlier", "later", "told_first", "told_last")
+# After these, the word belongs to a threshold or names a period: "more than 20", "first half".
+_NOT_COMPARING = re.compile(r" (?:than|half|quarter|period|place|down)\b")
 _OPPOSITE_OPERATIONS = "larger/smaller earlier/later told_first/told_last more_items/fewer_items"
 
 
@@ -119,21 +134,34 @@ def flip_comparison(question: Question, context: Text, rng: random.Random) -> Qu
         if _opposites(_OPPOSITE_WORDS, word[0])
         and not any(span.start <= word.start() < span.end for span in program.spans)
     ]
-    if len(words) != 1:
+    if len(words) != 1 or _NOT_COMPARING.match(question.text, words[0].end()):
         return question
-    revision = Revision(
-        question.text, [(*words[0].span(), rng.choice(_opposites(_OPPOSITE_WORDS, words[0][0])))]
-    )
-    flipped = replace(
-        question, program=replace(program, operation=_opposites(_OPPOSITE_OPERATIONS, program.operation)[0])
-    )
-    return recompute(follow(flipped, "question", revision), context)
+    opposites = _opposites(_ORDER_WORDS if program.operation in _ORDERINGS else _SIZE_WORDS, words[0][0])
+    operands = list(program.operands)
+    for slot, (operand, option) in enumerate(zip(program.operands, program.spans, strict=True)):
+        option_words = _WORD.findall(question.text[option.start : option.end])
+        if operand.pick == "direct" or any(_opposites(_OPPOSITE_WORDS, word) for word in option_words):
+            continue
+        if operand.pick != _IMPLIED_PICKS.get(program.operation):
+            return question
+        operands[slot] = replace(operand, pick=_opposites(_OPPOSITE_PICKS, operand.pick)[0])
+        # "Second" is the last of two options, but not the last of a side's own items.
+        opposites = [word for word in opposites if word != "second"]
+    if not opposites:
+        return question
+    operation = _opposites(_OPPOSITE_OPERATIONS, program.operation)[0]
+    flipped = replace(question, program=replace(program, operation=operation, operands=tuple(operands)))
+    revision = Revision(question.text, [(*words[0].span(), rng.choice(opposites))])
+    try:
+        return recompute(follow(flipped, "question", revision), context)
+    except ImpossibleProgram:
+        return question
 
 
 def swap_options(question: Question) -> Question:
     """Turns "A or B" into "B or A"."""
     program = question.program
-    if not program or OPERATIONS[program.operation].returns != "option":
+    if not program or not _opposites(_OPPOSITE_OPERATIONS, program.operation):
         return question
     (one, other), text = program.spans, question.text
     if (

@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from modeling_ernie.program_choices import Place
+from modeling_ernie.text_passage import Place
 
 ALTERNATIVES = re.compile(r"\(([^()]*/[^()]*)\)")
 SLOT = re.compile(r"<(\w+)(?:\.(\w+))?>")

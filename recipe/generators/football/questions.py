@@ -6,7 +6,7 @@ from random import Random
 
 from modeling_ernie.data.notation import parse_question
 from modeling_ernie.data.records import Question
-from modeling_ernie.program_choices import Text
+from modeling_ernie.text_passage import Text
 
 from ..wording import CannotAsk
 from . import ask_counts, ask_names, ask_points, ask_scores, ask_yards

@@ -12,8 +12,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from modeling_ernie.data.notation import resolve
-from modeling_ernie.program_choices import Text
+from modeling_ernie.data.references import resolve
+from modeling_ernie.text_passage import Text
 
 from .game import OVERTIME, PLAY_KINDS, Game, Place, Play, Score
 
