@@ -2,15 +2,20 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import torch
 
-from .decoding import Candidate
+from .decoding import Candidate, Decoder
+from .judging import Contender, contenders, places_to_reread
 from .limits import InputError
+from .net_judge import clue_table
 from .net_kernels import send
+from .net_second_look import Request, reread
 from .passage_cache import PassageCache, ReadPassage
 from .processing_ernie_drop import ErnieDropProcessor, collate
+from .text_excerpts import CutPassage
 from .text_tokens import TokenizedText
 
 Prediction = dict[str, Any]
@@ -55,17 +60,47 @@ class Answerer:
         self, pairs: Sequence[tuple[str, str]], top_k: int = 1, batch_size: int = 32, first_index: int = 0, day_first: bool | None = None
     ) -> list[list[Prediction]]:
         """The best answers to each (question, context), in order. Errors count from `first_index`."""
-        weights = self._weights()
-        decoder = self.model.design.decoder
         answers: list[list[Prediction]] = [[] for _ in pairs]
-        for batch in self._batches(pairs, batch_size, first_index, weights, day_first):
-            for (index, passage, question), scores in zip(batch, self._score(batch, weights), strict=True):
-                found = decoder(scores, self.model.config.operations, passage.tokens, question).best(top_k)
-                chances = rank_scores([each.probability for each in found], self.model.config.calibration)
-                answers[index] = [
-                    self._present(*pair, *pairs[index]) for pair in zip(found, chances, strict=True)
-                ]
+        for index, decoder, rivals in self.contests(pairs, batch_size, first_index, day_first):
+            found = decoder.best(top_k, self._ranked(rivals))
+            chances = rank_scores([each.probability for each in found], self.model.config.calibration)
+            answers[index] = [self._present(*pair, *pairs[index]) for pair in zip(found, chances, strict=True)]
         return answers
+
+    def contests(
+        self, pairs: Sequence[tuple[str, str]], batch_size: int = 32, first_index: int = 0, day_first: bool | None = None
+    ) -> Iterator[tuple[int, Decoder, list[Contender]]]:
+        """Each pair's index, its first look, and what the judge chooses among, if the model has one."""
+        weights, model = self._weights(), self.model
+        for batch in self._batches(pairs, batch_size, first_index, weights, day_first):
+            decoders = [
+                model.design.decoder(scores, model.config.operations, passage.tokens, question)
+                for (_, passage, question), scores in zip(batch, self._score(batch, weights), strict=True)
+            ]
+            rivals = self._look_again(decoders, [passage for _, passage, _ in batch]) if model.second_look else None
+            for number, (index, _, _) in enumerate(batch):
+                yield index, decoders[number], rivals[number] if rivals else []
+
+    def _look_again(self, decoders: list[Decoder], passages: list[ReadPassage]) -> list[list[Contender]]:
+        backend, requests = self.processor.backend, list[Request | None]()
+        for decoder, passage in zip(decoders, passages, strict=True):
+            places = places_to_reread(decoder)
+            if places is not None:
+                passage.cut = passage.cut or CutPassage(backend, passage.tokens.text.layout)
+                requests.append(Request(decoder.question.text.string, passage.cut, places))
+            else:
+                requests.append(None)
+        words = self.model.get_input_embeddings().weight
+        read = iter(reread(self.model.second_look, words, backend, list(filter(None, requests))))
+        return [contenders(decoder, request and next(read)) for decoder, request in zip(decoders, requests, strict=True)]
+
+    @torch.inference_mode()
+    def _ranked(self, rivals: list[Contender]) -> list[Candidate]:
+        if not rivals:
+            return []
+        chances = self.model.judge(send(clue_table([rival.clues for rival in rivals]), self.model.device)).sigmoid()
+        judged = (replace(rival.candidate, probability=chance) for rival, chance in zip(rivals, chances.tolist(), strict=True))
+        return sorted(judged, key=lambda candidate: -candidate.probability)
 
     def _weights(self) -> object:
         """Changes when weights are trained, loaded, replaced, moved or cast.

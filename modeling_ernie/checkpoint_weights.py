@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from .net_heads import BOUND_NEIGHBOURS, TALLIES
+from .net_judge import CLUES
 from .net_locator import SLOTS
 from .net_pairs import ROLES
 from .program_choices import EXTENTS, PICK_NAMES, SCALES
@@ -26,6 +27,7 @@ HEAD_ROWS: Rows = {
     "extents": EXTENTS,
     "primitives": tuple(PRIMITIVES),
     "roles": ROLES,
+    "clues": CLUES,
 }
 FORMAT_1_ROWS: Rows = {
     "scales": ("", "/thousand", "/million", "/billion", "*thousand", "*million"),
@@ -38,6 +40,7 @@ FORMAT_1_ROWS: Rows = {
     "extents": (),
     "primitives": (),
     "roles": (),
+    "clues": (),
 }  # fmt: skip
 NEW_IN_FORMAT_2 = (
     "layout_embeddings.", "focus.", "heads.primitive_selector.", "heads.filter_and_role.", "heads.roles.",
@@ -54,6 +57,7 @@ def _row_names(rows: Rows) -> dict[str, list[str]]:
         "heads.operation_from_keywords": [*rows["operations"]],
         "heads.primitive_selector": [*rows["primitives"]],
         "heads.roles": [*rows["roles"]],
+        "judge.clues": [*rows.get("clues", ())],
         "heads.pick": [*rows["picks"]],
         "heads.extent": [*rows["extents"]],
         "heads.question_token": [*map(str, range(6)), *bounds],
@@ -90,7 +94,7 @@ def stored_as(weights: Weights, dtype: str) -> Weights:
         return {name: tensor.to(getattr(torch, dtype)) for name, tensor in weights.items()}
     stored = {}
     for name, tensor in weights.items():
-        if "encoder." in name and tensor.ndim == 2:
+        if name.startswith(("encoder.", "second_look.layer.")) and tensor.ndim == 2:
             step = (tensor.float().abs().amax(1, keepdim=True) / _LARGEST_BYTE).clamp(min=1e-12)
             stored |= {name: (tensor / step).round().to(torch.int8), name + _STEP: step}
         else:

@@ -50,9 +50,12 @@ class Decoder:
         self.operands = OperandDecoder(scores, passage, question, beam)
         self.spans = SpanDecoder(scores, passage, question, beam)
 
-    def best(self, count: int) -> list[Candidate]:
-        """Up to `count` distinct answers, best first. The best does not depend on `count`."""
-        found = self.candidates or self.widened(1)[:1]
+    def best(self, count: int, ranked: list[Candidate] | None = None) -> list[Candidate]:
+        """Up to `count` distinct answers, best first, starting with any that are already `ranked`.
+
+        The best does not depend on `count`.
+        """
+        found = ranked or self.candidates or self.last_resort
         if len(found) < count:
             known = {answer_key(candidate.result) for candidate in found}
             ceiling = found[-1].probability if found else 1.0
@@ -62,6 +65,10 @@ class Decoder:
                 if answer_key(candidate.result) not in known
             ]
         return found[:count] or [self.candidate(0.0, Program("none"))]
+
+    @cached_property
+    def last_resort(self) -> list[Candidate]:
+        return self.widened(1)[:1]
 
     def candidate(self, probability: float, program: Program) -> Candidate:
         return Candidate(probability, program, execute(program, *self.texts))
@@ -114,7 +121,7 @@ class Decoder:
         try:
             return [self.candidate(probability, program)]
         except Refusal as refusal:
-            return [Candidate(probability, Program("none"), Result((), "none", str(refusal)))]
+            return [Candidate(probability, Program("none"), Result((), "none", str(refusal), is_refusal=True))]
         except ImpossibleProgram:
             return []
 

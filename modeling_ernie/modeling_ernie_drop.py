@@ -20,10 +20,12 @@ from .net_embeddings import LayoutEmbeddings
 from .net_encoder import PassageMemory, Reader
 from .net_focus import Focus, remoteness
 from .net_heads import ErnieDropOutput, Heads
+from .net_judge import Judge
 from .net_kernels import send
 from .net_locator import same_stems
 from .net_loss import Factors, negative_log_likelihood
 from .net_pairs import MASKED
+from .net_second_look import SecondLook
 from .pipeline_drop_qa import DropQAPipeline  # noqa: F401  (only files reached from here are saved with a model)
 from .poster import PosterDecoder, PosterHeads, embed_words
 from .text_features import Feature, holds_value
@@ -68,7 +70,7 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
     main_input_name = "passage_tokens"
     _supports_sdpa = True
     # The heads are small, and their shapes follow each passage: see `net_kernels.attend`.
-    _keep_in_fp32_modules_strict = ["heads"]
+    _keep_in_fp32_modules_strict = ["heads", "judge"]
     _auto_class: Any = "AutoModelForQuestionAnswering"
 
     def __init__(self, config: ErnieDropConfig) -> None:
@@ -85,6 +87,8 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         self.layout_embeddings = LayoutEmbeddings(embedding_size)
         self.focus = Focus()
         self.heads = self.design.heads(config, config.encoder_config.hidden_size)
+        self.second_look = SecondLook(config.encoder_config) if config.second_look else None
+        self.judge = Judge() if config.second_look else None
         self.post_init()
 
     @classmethod
@@ -152,7 +156,7 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         self.load_state_dict(match_rows(weights, rows, self.config.rows))
 
     def later_stages(self) -> list[nn.Module]:
-        return []
+        return [stage for stage in (self.second_look, self.judge) if stage]
 
     def get_input_embeddings(self) -> nn.Embedding:
         return self.encoder.get_input_embeddings()

@@ -5,20 +5,25 @@ from collections import OrderedDict
 from dataclasses import dataclass
 
 from .net_encoder import PassageMemory
+from .text_excerpts import CutPassage
 from .text_tokens import TokenizedText
 
 
 @dataclass
 class ReadPassage:
-    """`memory` is None until the passage is encoded, and always for a model that reads jointly."""
+    """`memory` is None until the passage is encoded, and always for a model that reads jointly.
+
+    `cut` is None until the passage is first re-read.
+    """
 
     tokens: TokenizedText
     memory: PassageMemory | None = None
+    cut: CutPassage | None = None
 
     @property
     def size(self) -> int:
         tensors = [self.memory.states, *self.memory.keys, *self.memory.values] if self.memory else []
-        return sum(tensor.nbytes for tensor in tensors) + 200 * len(self.tokens)
+        return sum(tensor.nbytes for tensor in tensors) + 600 * len(self.tokens)
 
 
 class PassageCache:

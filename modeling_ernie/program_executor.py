@@ -35,6 +35,7 @@ class Result:
     anchors: tuple[Place, ...] = ()
     unit: str | None = None
     display: str = ""
+    is_refusal: bool = False
 
 
 def execute(program: Program, context: Text, question: Text) -> Result:

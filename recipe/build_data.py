@@ -1,61 +1,101 @@
-"""Build the bundled model's training set from the files that you name and the labels here."""
+"""Build one stage of the bundled model's training set, or the questions that no stage trains on."""
 
 import argparse
+import json
+import random
+import re
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from check_sheets import read_contexts
-
 from modeling_ernie.data.program_json import write_passages
-from modeling_ernie.data.readers import read_passages
-from recipe.generators.football import read_games
-from recipe.generators.labelled import attach_programs
-from recipe.generators.mixture import Amounts, Sources, mix
-from recipe.generators.sheets import read_sheets
-from recipe.generators.tatqa import read_tatqa
+from modeling_ernie.data.records import Passage
+from recipe.generators.editing import Revision, follow
+from recipe.generators.variation import unanswerable
+from recipe.label_files import is_held_out, text_id
+from recipe.sources import SOURCES
 
-HERE = Path(__file__).parent
-INGREDIENTS = ("programs", "sheets", "generators", "other", "variation")
+_PIECE = re.compile(r"[^\W\d]{1,8}|\d{1,3}|[^\w\s|]")
+_LONGEST_PASSAGE = 1400
+_JOINED_SHARE = 0.06
+_MISMATCHED_SHARE = 0.2
+
+
+def estimated_tokens(passage: Passage) -> int:
+    return sum(len(_PIECE.findall(text)) for text in (passage.context, *(each.text for each in passage.questions)))
+
+
+def draw(passages: list[Passage], tokens: float, uses: Counter[str], rng: random.Random) -> Iterator[Passage]:
+    """Up to that many tokens of the passages that earlier stages used least."""
+    for passage in sorted(passages, key=lambda each: (uses[text_id(each.context)], rng.random())):
+        if tokens <= 0:
+            return
+        if len(_PIECE.findall(passage.context)) <= _LONGEST_PASSAGE:
+            tokens -= estimated_tokens(passage)
+            uses[text_id(passage.context)] += 1
+            yield passage
+
+
+def _subject(passage: Passage) -> set[str]:
+    return set(re.findall(r"[a-z]{5,}", passage.context.lower()))
+
+
+def _are_unrelated(one: Passage, other: Passage) -> bool:
+    first, second = _subject(one), _subject(other)
+    return one.id.split("-")[0] != other.id.split("-")[0] and len(first & second) < 0.1 * min(len(first), len(second))
+
+
+def joined(passages: list[Passage]) -> Passage:
+    """One long text, in which each passage distracts from the others' questions."""
+    context, questions = "", []
+    for passage in passages:
+        moved = Revision("", [(0, 0, context)])
+        # "The document does not say" may no longer hold.
+        questions += [follow(each, "context", moved) for each in passage.questions if each.answers[0].spans]
+        context += passage.context + "\n\n"
+    return Passage("+".join(passage.id for passage in passages), context, tuple(questions))
+
+
+def with_distractors(passages: list[Passage], rng: random.Random) -> Iterator[Passage]:
+    waiting: list[Passage] = []
+    for passage in passages:
+        other = rng.choice(passages)
+        if rng.random() < _JOINED_SHARE and all(_are_unrelated(passage, each) for each in waiting):
+            waiting.append(passage)
+            if sum(len(each.context) for each in waiting) > 3500:
+                yield joined(waiting)
+                waiting = []
+        elif rng.random() < _MISMATCHED_SHARE and _are_unrelated(passage, other) and len((stray := rng.choice(other.questions)).text) > 40:
+            yield replace(passage, questions=(*passage.questions, unanswerable(stray)))
+        else:
+            yield passage
+    yield from waiting
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--drop", type=Path, required=True, help="DROP's train JSON, or a part of it")
-    parser.add_argument("--xquad", type=Path, help="the English XQuAD file")
-    parser.add_argument("--tatqa", type=Path, help="a TAT-QA file")
+    parser.add_argument("--data", type=Path, required=True, help="the folder of source data")
     parser.add_argument("--output", type=Path, required=True)
-    parser.add_argument("--size", type=float, default=1.0, help="scales the whole set")
-    parser.add_argument(
-        "--only", nargs="*", choices=INGREDIENTS, default=INGREDIENTS, help="what to add to DROP"
-    )
+    parser.add_argument("--uses", type=Path, help="a record of the passages drawn so far, kept from stage to stage")
+    parser.add_argument("--held-out", action="store_true", help="draw the passages that training leaves out")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("amounts", nargs="+", metavar="SOURCE=THOUSANDS", help=f"of tokens, from: {', '.join(SOURCES)}")
     arguments = parser.parse_args()
 
-    sources = Sources(read_passages(arguments.drop))
-    if "programs" in arguments.only:
-        sources.drop = attach_programs(list(sources.drop), sorted(HERE.glob("programs/*.txt")))
-    if "sheets" in arguments.only:
-        contexts = read_contexts(arguments.drop, arguments.xquad)
-        sources.sheets = [
-            sheet for path in sorted(HERE.glob("sheets/*.txt")) for sheet in read_sheets(path, contexts)
-        ]
-        sources.games = [
-            game for path in sorted(HERE.glob("games/*.txt")) for game in read_games(path, contexts)
-        ]
-    if "other" in arguments.only:
-        files = ((read_passages, arguments.xquad), (read_tatqa, arguments.tatqa))
-        sources.other = [passage for read, path in files if path for passage in read(path)]
-    size, generated = arguments.size, arguments.size * ("generators" in arguments.only)
-    amounts = Amounts(
-        9 * size, 5 * size, 2 * size, 3300 * generated, 1400 * generated, "variation" in arguments.only
-    )
-
-    passages = mix(sources, amounts, arguments.seed)
+    rng, passages = random.Random(arguments.seed), []
+    uses = Counter(json.loads(arguments.uses.read_text()) if arguments.uses and arguments.uses.exists() else {})
+    for name, _, thousands in (amount.partition("=") for amount in arguments.amounts):
+        offered = [each for each in SOURCES[name](arguments.data, rng) if each.questions and is_held_out(each.context) == arguments.held_out]
+        drawn = list(draw(offered, 1000 * float(thousands), uses, rng))
+        questions, tokens = sum(len(each.questions) for each in drawn), sum(map(estimated_tokens, drawn))
+        print(f"{name}: {len(drawn):,} of {len(offered):,} passages, {questions:,} questions, about {tokens:,} tokens", flush=True)
+        passages += drawn
+    rng.shuffle(passages)
     arguments.output.parent.mkdir(parents=True, exist_ok=True)
-    write_passages(passages, arguments.output)
-    programs = [question.program for passage in passages for question in passage.questions]
-    print(f"{len(passages):,} passages, {len(programs):,} questions")
-    print(Counter(program.operation if program else "answer only" for program in programs).most_common())
+    write_passages(passages if arguments.held_out else with_distractors(passages, rng), arguments.output)
+    if arguments.uses:
+        arguments.uses.write_text(json.dumps(uses))
 
 
 if __name__ == "__main__":
