@@ -23,15 +23,18 @@ from pipelines.loading import load_pipeline
 from .samples import Example
 
 
+_INPUTS = {"drop_file": "questions in DROP's JSON layout", "data": "the folder of source data"}
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError(f"must be at least 1, not {text}")
     return int(text)
 
 
-def make_parser(description: str | None, runs_pipeline: bool = True) -> argparse.ArgumentParser:
+def make_parser(description: str | None, runs_pipeline: bool = True, takes: str = "drop_file") -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("drop_file", type=Path, help="questions in DROP's JSON layout")
+    parser.add_argument(takes, type=Path, help=_INPUTS[takes])
     parser.add_argument("--model", default=DEFAULT_MODEL, help="a folder or a Hub id (default: bundled)")
     parser.add_argument("--output", type=Path, help="write the results here as JSON")
     parser.add_argument("--seed", type=int, default=0)

@@ -20,7 +20,7 @@ from typing import Any
 from modeling_ernie import ErnieDropProcessor
 from modeling_ernie.data.records import Passage
 from modeling_ernie.evaluation.scores import format_summary, score_questions
-from modeling_ernie.program_operations import OPERATIONS
+from modeling_ernie.program_operations import find_operation
 from modeling_ernie.text_tokens import TokenizedText
 from modeling_ernie.training.derivations import Deriver
 from modeling_ernie.training.features import tokenize_passage
@@ -206,9 +206,9 @@ class Quality:
 
 def _operand_distance(answer: dict[str, Any], passage: TokenizedText) -> int:
     """The tokens between the first and the last of a computed answer's evidence in the passage."""
-    operation = OPERATIONS[answer["operation"]]
+    operation = find_operation(answer["operation"])
     # An owner's evidence holds the answer's own words, which are no operand.
-    if not operation.operands or operation.returns in ("owner", "owners"):
+    if not operation.slots or operation.quotes in ("owner", "owners"):
         return 0
     places = [passage.token_at(item["start"]) for item in answer["evidence"] if item["source"] == "context"]
     return max(places, default=0) - min(places, default=0)

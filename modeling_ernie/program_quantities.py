@@ -10,8 +10,8 @@ from .text_units import UNITS, conversion
 
 # Over twice the longest number that is read, so that sums and products are exact.
 EXACT = Context(prec=120)
-# Only a fraction that never ends, such as a third, is read with more digits than this.
-_MOST_EXACT_DIGITS = 50
+# Only a fraction that never ends, such as a third, is read with more decimals than this.
+_MOST_EXACT_DECIMALS = 45
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,16 @@ class Quantity:
         return next(iter(money or self.units), "")
 
     def rounded(self) -> Decimal:
-        _, digits, exponent = self.value.normalize(EXACT).as_tuple()
-        is_endless = len(digits) > _MOST_EXACT_DIGITS and -int(exponent) > _MOST_EXACT_DIGITS // 2
-        return round_quotient(self.value) if self.is_quotient or is_endless else self.value
+        return round_quotient(self.value) if self.is_quotient or self.is_endless else self.value
+
+    @property
+    def is_endless(self) -> bool:
+        return -int(self.value.normalize(EXACT).as_tuple().exponent) > _MOST_EXACT_DECIMALS
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether rounding loses nothing. Two thirds of 90 is exactly 60."""
+        return abs(self.rounded() - self.value) <= abs(self.value).scaleb(-_MOST_EXACT_DECIMALS)
 
 
 def spell_number(value: Decimal) -> str:
@@ -56,6 +63,8 @@ def convert(quantity: Quantity, unit: str) -> Quantity:
         if (factor := conversion(quantity.unit, unit)) is None:
             names = [name.replace("_", " ") for name in (quantity.unit, unit)]
             raise Refusal(f"{names[0]} and {names[1]} are unlike units, and neither converts to the other")
+        if factor == 1 and UNITS[quantity.unit].dimension == "money":
+            return quantity  # "Dollars" and "pounds" name the currency that it has.
         quantity = _scaled(quantity, factor)
     return replace(quantity, units=(unit,))
 

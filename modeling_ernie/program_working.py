@@ -34,7 +34,7 @@ def explain(term: Term) -> str:
 
 
 def _is_exact(term: Term) -> bool:
-    return not isinstance(term.value, Quantity) or term.value.rounded() == term.value.value
+    return not isinstance(term.value, Quantity) or term.value.is_exact
 
 
 def _quantities(term: Term) -> Iterator[Quantity]:
@@ -76,7 +76,8 @@ class _Writer:
         return self.show(term), ATOM
 
     def show(self, term: Term, as_written: bool = False) -> str:
-        if as_written and term.items:
+        is_fraction = isinstance(term.value, Quantity) and term.value.is_endless
+        if term.items and (as_written or is_fraction):
             return ", ".join(item.words for item in term.items)
         return ", ".join(self.spell(value, term.kind) for value in _listed(term.value))
 
@@ -103,6 +104,6 @@ def _changes_nothing(term: Term) -> bool:
 def _bracketed(working: str, binding: int, parent: Primitive, index: int) -> str:
     if parent.binding in (STATEMENT, ATOM):
         return working
-    is_ordered = index > 0 and parent.name not in ("add", "multiply")
+    is_ordered = (index > 0 and parent.name not in ("add", "multiply")) or parent.name == "gap"
     needs_brackets = binding < parent.binding + is_ordered or (working.startswith("-") and binding == ATOM)
     return f"({working})" if needs_brackets else working

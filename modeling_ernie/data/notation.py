@@ -161,7 +161,7 @@ def _verified(program: Program, expected: str | None, context: Text, question: T
     """The program, or the variant of it that the expected answer shows to be meant, and its result."""
     failure: ValueError | None = None
     for variant in _variants(program, question) if expected is not None else [program]:
-        for text, asked in _readings(context, question):
+        for text, asked in _readings(context, question) if expected is not None else [(context, question)]:
             try:
                 result = execute(variant, text, asked)
                 if expected is None or _agrees(expected, result, variant, text):

@@ -8,7 +8,7 @@ from ..program_choices import RowFilter
 from ..text_groups import beside, cell_place, group_of
 from ..text_passage import Place, Text
 
-_GROUP = re.compile(r"\[(?:(row|list): (.+)|(.+?)(?: where (.+?)(?: (!?=) (.+))?)?)\]")
+_GROUP = re.compile(r"\[(?:(row|list|run): (.+)|(.+?)(?: where (.+?)(?: (!?=) (.+))?)?)\]")
 _BARE_NUMBER = re.compile(r"[\d.,]+")
 _NEARBY_CHARACTERS = 120
 

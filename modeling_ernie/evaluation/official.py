@@ -5,7 +5,7 @@ Signs are invisible ("-7" matches "7"), "12.5%" loses its point, and "nan" is a 
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -51,7 +51,10 @@ def score_answer(prediction: Sequence[str], gold: Sequence[str]) -> tuple[float,
     return exact_match, float(np.round(paired.mean(), 2))
 
 
-def score_best(prediction: Sequence[str], golds: Sequence[Sequence[str]]) -> tuple[float, float, int]:
+Metric = Callable[[Sequence[str], Sequence[str]], tuple[float, float]]
+
+
+def score_best(prediction: Sequence[str], golds: Sequence[Sequence[str]], metric: Metric = score_answer) -> tuple[float, float, int]:
     """Return the best exact match and the best F1 over the golds, and the index of the best gold.
 
     Blank golds are skipped, and of equally good ones the last counts.
@@ -60,7 +63,7 @@ def score_best(prediction: Sequence[str], golds: Sequence[Sequence[str]]) -> tup
     for index, gold in enumerate(golds):
         if gold and not gold[0].strip():
             continue
-        exact_match, f1 = score_answer(prediction, gold)
+        exact_match, f1 = metric(prediction, gold)
         best_match, best_f1 = max(best_match, exact_match), max(best_f1, f1)
         if (exact_match, f1) == (best_match, best_f1):
             best_index = index

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from ..data.records import Question
-from .official import as_spans, score_best
+from .official import Metric, as_spans, score_answer, score_best
 
 CALIBRATION_BINS = 10
 COVERAGE_PERCENTS = (50, 80)
@@ -29,15 +29,15 @@ class QuestionScore:
 
 
 def score_questions(
-    questions: Sequence[Question], predictions: Sequence[Mapping[str, Any] | None]
+    questions: Sequence[Question], predictions: Sequence[Mapping[str, Any] | None], metric: Metric = score_answer
 ) -> list[QuestionScore]:
     """Score each question against the prediction at its position. None counts as wrong."""
     if len(questions) != len(predictions):
         raise ValueError(f"Got {len(predictions)} predictions for {len(questions)} questions")
-    return [_score_question(*pair) for pair in zip(questions, predictions, strict=True)]
+    return [_score_question(*pair, metric) for pair in zip(questions, predictions, strict=True)]
 
 
-def _score_question(question: Question, prediction: Mapping[str, Any] | None) -> QuestionScore:
+def _score_question(question: Question, prediction: Mapping[str, Any] | None, metric: Metric) -> QuestionScore:
     # The official script counts a question whose golds are all blank, as wrong.
     types = [answer.type for answer in question.answers] or ["unlabelled"]
     if prediction is None:
@@ -51,7 +51,7 @@ def _score_question(question: Question, prediction: Mapping[str, Any] | None) ->
         raise ValueError(f"'score' of {name} must be a number from 0 to 1, not {score!r}")
     if not isinstance(operation, str | None):
         raise ValueError(f"'operation' of {name} must be a string, not {operation!r}")
-    exact_match, f1, best = score_best(spans, [answer.spans for answer in question.answers])
+    exact_match, f1, best = score_best(spans, [answer.spans for answer in question.answers], metric)
     confidence = None if score is None else float(score)
     return QuestionScore(question.id, exact_match, f1, types[best], operation, confidence)
 
