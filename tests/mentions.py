@@ -2,8 +2,9 @@
 
 import re
 
-from modeling_ernie.program_choices import Operand, Place, Program, Text
+from modeling_ernie.program_choices import Operand, Program
 from modeling_ernie.program_executor import execute
+from modeling_ernie.text_passage import Place, Text
 
 
 def at(text, words, source="context"):

@@ -7,19 +7,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mentions import at, quote, run
 
-from modeling_ernie.program_choices import PICKS, RELATIONS, Bound, ImpossibleProgram
-from modeling_ernie.program_executor import round_quotient, spell_number
-from modeling_ernie.program_operations import OPERATIONS
+from modeling_ernie.program_choices import Bound
+from modeling_ernie.program_errors import ImpossibleProgram
+from modeling_ernie.program_items import PICKS, RELATIONS
+from modeling_ernie.program_operations import FORMULAS
+from modeling_ernie.program_quantities import round_quotient, spell_number
 
 FARM = (
     "Ana picked 40 pears, Ben picked 12 plums, Cleo picked 25 figs, Dan picked 8 limes and Eve 0 dates. "
-    "The farm opened on 20 May 1990, flooded on 3 June 1990 and closed on 1 March 2000."
+    "The farm opened on 20 May 1990, flooded on 3 June 1990 and closed on 1 March 2000. "
+    "The gate opened at 09:15 and shut at 17:45, and the lease ran 3 months."
 )
 OPENED, FLOODED, CLOSED = "20 May 1990", "3 June 1990", "1 March 2000"
 COMPUTED = [
     ("number", ["40"], "40", "read 40"),
     ("complement", ["40"], "60", "100 - 40 = 60"),
-    ("complement_two", ["40", "12"], "48", "100 - 40 - 12 = 48"),
+    ("complement_two", ["40", "12"], "48", "100 - (40 + 12) = 48"),
     ("difference", ["40", "12"], "28", "40 - 12 = 28"),
     ("difference", ["12", "40"], "28", "40 - 12 = 28"),
     ("change", ["40", "12"], "-28", "12 - 40 = -28"),
@@ -44,14 +47,36 @@ COMPUTED = [
     ("signed_sum", ["40; 8", "12"], "36", "sum(40, 8) - sum(12) = 36"),
     ("count_difference", ["Ana", "Ben; Cleo; Dan"], "2", "count(Ben, Cleo, Dan) - count(Ana) = 2"),
     ("football_points", ["40; 12", "25"], "17", "7 * count(40, 12) + 3 * count(25) = 17"),
-    ("years_between", [OPENED, CLOSED], "10", f"years between {OPENED} and {CLOSED} = 10"),
-    ("full_years_between", [OPENED, CLOSED], "9", f"full years between {OPENED} and {CLOSED} = 9"),
-    ("months_between", [OPENED, CLOSED], "118", f"months between {OPENED} and {CLOSED} = 118"),
-    ("weeks_between", [OPENED, FLOODED], "2", f"full weeks between {OPENED} and {FLOODED} = 2"),
+    ("years_between", [OPENED, CLOSED], "9", f"years between {OPENED} and {CLOSED} = 9"),
+    ("full_years_between", [OPENED, CLOSED], "9", f"years between {OPENED} and {CLOSED} = 9"),
+    ("months_between", [OPENED, CLOSED], "117", f"months between {OPENED} and {CLOSED} = 117"),
+    ("calendar_years_between", [OPENED, CLOSED], "10", f"calendar years between {OPENED} and {CLOSED} = 10"),
+    ("calendar_months_between", [OPENED, CLOSED], "118", f"calendar months between {OPENED} and {CLOSED} = 118"),
+    ("hours_between", ["09:15", "17:45"], "8.5", "hours between 09:15 and 17:45 = 8.5"),
+    ("minutes_between", ["09:15", "17:45"], "510", "minutes between 09:15 and 17:45 = 510"),
+    ("seconds_between", ["09:15", "17:45"], "30600", "seconds between 09:15 and 17:45 = 30600"),
+    ("per", ["40", "8"], "5", "40 / 8 = 5"),
+    ("add_percent", ["40", "12"], "44.8", "40 + 12% of 40 = 44.8"),
+    ("subtract_percent", ["40", "25"], "30", "40 - 25% of 40 = 30"),
+    ("sum_products", ["40; 12", "25; 8"], "1096", "sum((40, 12) * (25, 8)) = 1096"),
+    ("count_distinct", ["Ana; Ben"], "2", "count of different(Ana, Ben) = 2"),
+    ("a * b / c", ["40", "12", "25"], "19.2", "40 * 12 / 25 = 19.2"),
+    ("a / (b - c)", ["40", "12", "8"], "10", "40 / (12 - 8) = 10"),
+    ("weeks_between", [OPENED, FLOODED], "2", f"weeks between {OPENED} and {FLOODED} = 2"),
     ("days_between", [FLOODED, OPENED], "14", f"days between {FLOODED} and {OPENED} = 14"),
-    ("days_inclusive", [OPENED, FLOODED], "15", f"days from {OPENED} through {FLOODED} = 15"),
+    ("days_inclusive", [OPENED, FLOODED], "15", f"days between {OPENED} and {FLOODED} = 14; 14 + 1 = 15"),
     ("date", [FLOODED], FLOODED, FLOODED),
     ("year", [CLOSED], "2000", f"year of {CLOSED} = 2000"),
+]
+TESTED = [
+    ("is_more", ["40", "12"], "yes"),
+    ("is_less", ["40", "12"], "no"),
+    ("is_at_least", ["40", "40"], "yes"),
+    ("is_at_most", ["40", "12"], "no"),
+    ("is_equal", ["40", "12"], "no"),
+    ("is_before", [OPENED, CLOSED], "yes"),
+    ("is_after", ["09:15", "17:45"], "no"),
+    ("a + b > c", ["12", "25", "40"], "no"),
 ]
 COMPARED = [
     ("larger", ["40", "12"], "this", "40 > 12"),
@@ -81,14 +106,16 @@ OPTIONS = (at(CHOICE, "this", "question"), at(CHOICE, "that", "question"))
 
 def test_every_operation_and_pick_has_an_example():
     tested_singly = {"none", "tally", "span", "spans", "question_span", "owner", "owners", "commonest_owner"}
-    assert {case[0] for case in COMPUTED + COMPARED} | tested_singly == set(OPERATIONS)
+    tested_in_test_trees = {"after", "before", "day", "time", "members", "commonest", "yes", "no"}
+    assert {case[0] for case in COMPUTED + COMPARED + TESTED} | tested_singly | tested_in_test_trees >= set(FORMULAS)
     assert {*PICKED, "earliest", "latest"} == set(PICKS)
 
 
 @pytest.mark.parametrize(("operation", "operands", "answer", "working"), COMPUTED)
 def test_computed_answers_show_their_working_and_evidence(operation, operands, answer, working):
     result = run(FARM, operation, *operands)
-    assert (result.spans, result.explanation, result.place) == ((answer,), working, None)
+    assert (result.spans, result.explanation) == ((answer,), working)
+    assert result.place == (at(FARM, operands[0]) if operation in ("number", "date", "year") else None)
     assert result.type == ("date" if operation in ("date", "year") else "number")
     items = {item for operand in operands for item in operand.split("; ") if item}
     assert sorted(quote(FARM, item) for item in result.evidence) == sorted(items)
@@ -100,6 +127,13 @@ def test_a_comparison_returns_an_option(operation, operands, answer, working):
     assert (result.spans, result.type, result.place) == ((answer,), "span", None)
     assert result.explanation.startswith(f'{working}, so "{answer}"')
     assert run(FARM, operation, *operands[::-1], question=CHOICE, spans=OPTIONS).spans != (answer,)
+
+
+@pytest.mark.parametrize(("operation", "operands", "answer"), TESTED)
+def test_a_test_of_values_gives_yes_or_no(operation, operands, answer):
+    result = run(FARM, operation, *operands)
+    assert (result.spans, result.type) == ((answer,), "boolean")
+    assert {quote(FARM, item) for item in result.evidence} == set(operands)
 
 
 @pytest.mark.parametrize(("pick", "answer"), PICKED.items())
@@ -169,7 +203,13 @@ def test_the_commonest_owner_is_matched_by_surname():
     owners = (at(text, "Ana Lee"), at(text, "Bo Roy"), at(text, "Roy#2"))
     result = run(text, "commonest_owner", "30; 41; 22", spans=owners)
     assert result.spans == ("Bo Roy",)
-    assert result.explanation.endswith('"Bo Roy" has the most, 2')
+    assert result.explanation.endswith('"Bo Roy" occurs most often')
+
+
+def test_a_tie_has_no_commonest_owner():
+    text = "Ana 1, Ben 2."
+    with pytest.raises(ImpossibleProgram, match="no one has the most"):
+        run(text, "commonest_owner", "1; 2", spans=(at(text, "Ana"), at(text, "Ben")))
 
 
 def test_owners_that_only_share_a_last_word_stay_apart():
@@ -181,7 +221,7 @@ def test_owners_that_only_share_a_last_word_stay_apart():
 
 def test_a_percent_change_from_a_loss_keeps_its_direction():
     result = run("Profit went from -50 to 25.", "percent_change", "-50", "25")
-    assert result.explanation == "100 * (25 - (-50)) / 50 = 150"
+    assert result.explanation == "100 * (25 - (-50)) / abs(-50) = 150"
 
 
 def test_dates_with_no_year_are_ordered_across_new_year():
@@ -203,11 +243,11 @@ def test_a_complement_refuses_what_is_no_percentage():
 
 
 def test_scale_words():
-    text = "Sales were 1.1 billion, costs 650 million and fees, in thousands, 42."
+    text = "Sales were 1.1 billion and costs 650 million."
     assert run(text, "difference", "1.1 billion", "650 million").spans == ("450000000",)
     in_millions = run(text, "difference", "1.1 billion", "650 million", scale="/million")
     assert in_millions.explanation == "(1100000000 - 650000000) / 1 million = 450"
-    assert run(text, "number", "42", scale="*thousand").spans == ("42000",)
+    assert (in_millions.unit, in_millions.display) == ("million", "450 million")
 
 
 def test_a_negative_operand_is_bracketed():
@@ -246,7 +286,7 @@ def test_quotients_round_half_up_and_never_to_nothing(exact, rounded):
         ("sum", ["40; 12", "25"], "one item"),
         ("days_between", [OPENED, "40"], "not a date"),
         ("number", ["third_largest: 40; 12"], "too small"),
-        ("larger", ["40", "40"], "differ"),
+        ("larger", ["40", "40"], "tied"),
         ("owners", ["40; 12; 25"], "one owner"),
     ],
 )
@@ -267,8 +307,8 @@ amounts = st.builds(
 
 
 def computed(operation, a, b):
-    text = f"Ana paid ${a:f} and Ben paid £{b:f} then."
-    return Fraction(run(text, operation, f"${a:f}", f"£{b:f}").spans[0])
+    text = f"Ana paid ${a:f} and Ben paid ${b:f} then."
+    return Fraction(run(text, operation, f"${a:f}", f"${b:f} then").spans[0])
 
 
 @settings(max_examples=50, deadline=None)
