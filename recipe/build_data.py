@@ -10,11 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from modeling_ernie.data.program_json import write_passages
+from modeling_ernie.data.readers import read_passages
 from modeling_ernie.data.records import Passage
 from recipe.generators.editing import Revision, follow
 from recipe.generators.variation import unanswerable
 from recipe.label_files import is_held_out, text_id
-from recipe.sources import SOURCES
+from recipe.sources import SLOW_SOURCES, SOURCES
 
 _PIECE = re.compile(r"[^\W\d]{1,8}|\d{1,3}|[^\w\s|]")
 _LONGEST_PASSAGE = 1400
@@ -73,6 +74,15 @@ def with_distractors(passages: list[Passage], rng: random.Random) -> Iterator[Pa
     yield from waiting
 
 
+def read_source(name: str, data: Path, folder: Path, rng: random.Random) -> list[Passage]:
+    """What is slow to convert is kept in the run's folder for its later stages."""
+    if name not in SLOW_SOURCES:
+        return SOURCES[name](data, rng)
+    if not (kept := folder / f"{name}.json").exists():
+        write_passages(SOURCES[name](data, random.Random(0)), kept)
+    return [replace(passage, id=passage.id.partition(":")[2]) for passage in read_passages(kept)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of source data")
@@ -83,16 +93,16 @@ def main() -> None:
     parser.add_argument("amounts", nargs="+", metavar="SOURCE=THOUSANDS", help=f"of tokens, from: {', '.join(SOURCES)}")
     arguments = parser.parse_args()
 
+    arguments.output.parent.mkdir(parents=True, exist_ok=True)
     rng, passages = random.Random(arguments.seed), []
     uses = Counter(json.loads(arguments.uses.read_text()) if arguments.uses and arguments.uses.exists() else {})
     for name, _, thousands in (amount.partition("=") for amount in arguments.amounts):
-        offered = [each for each in SOURCES[name](arguments.data, rng) if each.questions and is_held_out(each.context) == arguments.held_out]
+        offered = [each for each in read_source(name, arguments.data, arguments.output.parent, rng) if each.questions and is_held_out(each.context) == arguments.held_out]
         drawn = list(draw(offered, 1000 * float(thousands), uses, rng))
         questions, tokens = sum(len(each.questions) for each in drawn), sum(map(estimated_tokens, drawn))
         print(f"{name}: {len(drawn):,} of {len(offered):,} passages, {questions:,} questions, about {tokens:,} tokens", flush=True)
         passages += drawn
     rng.shuffle(passages)
-    arguments.output.parent.mkdir(parents=True, exist_ok=True)
     write_passages(passages if arguments.held_out else with_distractors(passages, rng), arguments.output)
     if arguments.uses:
         arguments.uses.write_text(json.dumps(uses))
