@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from modeling_ernie.data.records import Question
+from modeling_ernie.data.references import resolve
 from modeling_ernie.text_passage import Text
 from recipe.generators.lines import first_verified, with_cues
 from recipe.generators.wording import at
@@ -91,11 +92,14 @@ def _candidates(question: str, figures: Sequence[Figure]) -> Iterator[_Candidate
     for operation, words, compute in _PAIRS:
         for one, other in (*pairs, *(pair[::-1] for pair in pairs)) if re.search(words, question) else ():
             runs_backwards = operation in _OVER_TIME and one.row is not None and one.year > other.year > ""
-            if one.printed and other.printed and not runs_backwards:
+            if 0 != one.printed != other.printed != 0 and not runs_backwards:
                 yield _Candidate(
                     operation, ((one,), (other,)), compute(float(one.printed), float(other.printed))
                 )
-    for each in sets if re.search(r"total|sum|combined|together|both| and ", question) else ():
+    is_sum = re.search(r"total|sum|combined|together|both| and ", question) and not re.search(
+        _CHANGE, question
+    )
+    for each in sets if is_sum or re.search(r"sum of|total (in|de)crease", question) else ():
         name = {2: "sum", 3: "sum_three"}.get(len(each), "total")
         yield _Candidate(
             name, (each,) if name == "total" else tuple((figure,) for figure in each), _total(each)
@@ -135,7 +139,7 @@ def search_arithmetic(
     if best.operation in _SYMMETRIC:
         operands = tuple(sorted(operands, key=lambda operand: cues.get(operand[0].place) or operand[0].place))
     fields = [at(*(figure.place for figure in operand)) for operand in operands]
-    verified = first_verified([" | ".join([question, best.operation, *fields, f"-> {answer}"])], context)
+    verified = _verified(question, [best.operation], fields, answer, context)
     return verified and with_cues(verified, cues)
 
 
@@ -160,6 +164,22 @@ def follow_derivation(
     formulas = [formula, f"100*{formula}"]
     if formula in ("((a-b)/b)", "((a/b)-1)", "(((a-b)/b)*100)"):
         formulas, operands = ["percent_change"], operands[::-1]
+    # The sources write some averages and sums with a stray constant added.
+    is_sound = not re.search(r"\+\d|\d\+", formula.replace("1+", ""))
+    return _verified(question, formulas, operands, answer, context) if is_sound else None
+
+
+def _verified(
+    question: str, formulas: list[str], operands: list[str], answer: float, context: Text
+) -> Question | None:
+    """The answer is in the scale that the question asks for, if it asks for one."""
+    numbers = [context.number_at(resolve(each.split("; ")[0], context)) for each in operands]
+    if len({number.scale for number in numbers if number}) > 1 and any(
+        number and number.unit == "percent" for number in numbers
+    ):
+        return None
+    scales = [f" in {scale}" for scale in re.findall(r"\bin (thousand|million|billion)", question)] + [""]
+    heads = (formula + scale for formula in formulas for scale in scales)
     return first_verified(
-        (" | ".join([question, each, *operands, f"-> {answer}"]) for each in formulas), context
+        (" | ".join([question, head, *operands, f"-> {answer}"]) for head in heads), context
     )

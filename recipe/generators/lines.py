@@ -7,6 +7,7 @@ from dataclasses import replace
 from modeling_ernie.data.notation import parse_question
 from modeling_ernie.data.records import Question
 from modeling_ernie.text_passage import Place, Text
+from modeling_ernie.text_units import unit_named
 
 from .wording import at
 
@@ -26,9 +27,9 @@ def value_kind(context: Text, place: Place) -> str:
         number and plain[place.start : place.end].isdigit() and not YEAR.fullmatch(context.quote(place))
     )
     for kind, value in (("date", None if is_count else context.date_at(place)), ("number", number)):
-        if value and not (plain[place.start : value.start] + plain[value.end : place.end]).strip(
-            _AROUND_A_VALUE
-        ):
+        rest = plain[place.start : value.start] + plain[value.end : place.end] if value else ""
+        rest = rest.strip(_AROUND_A_VALUE)
+        if value and (not rest or (kind == "number" and number and number.unit and unit_named(rest))):
             is_ordinal = kind == "number" and re.search(r"\d(?:st|nd|rd|th)\b", context.quote(place))
             return "span" if is_ordinal else kind
     return "span"

@@ -74,6 +74,10 @@ PRODUCTS = pool(
     "battery, oil filter, blanket, pillow, towel, candle, mug, frying pan, helmet, jacket, scarf, tent, "
     "flashlight, bookshelf, mirror, rug, speaker, charger, tripod"
 )
+ABSENT_ATTRIBUTES = pool(
+    "warranty period, postcode, colour, supplier, fax line, altitude, password, deposit, nickname, insurer, "
+    "barcode, voltage, birthplace, shoe size, licence fee, rainfall, sponsor, mileage"
+)
 MONTHS = pool(
     "January, February, March, April, May, June, July, August, September, October, November, December"
 )
