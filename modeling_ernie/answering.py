@@ -14,11 +14,13 @@ from .net_judge import clue_table
 from .net_kernels import send
 from .net_second_look import Request, reread
 from .passage_cache import PassageCache, ReadPassage
+from .poster import PosterDecoder
 from .processing_ernie_drop import ErnieDropProcessor, collate
 from .text_excerpts import CutPassage
 from .text_tokens import TokenizedText
 
 Prediction = dict[str, Any]
+_DECODERS = {"ernie": Decoder, "poster": PosterDecoder}
 # A batch's scores take memory in proportion to its questions times its longest passage.
 _CELLS_PER_QUESTION = 512
 # So do the keys and values of all its passages, which count most where each has only one question.
@@ -74,7 +76,7 @@ class Answerer:
         weights, model = self._weights(), self.model
         for batch in self._batches(pairs, batch_size, first_index, weights, day_first):
             decoders = [
-                model.design.decoder(scores, model.config.operations, passage.tokens, question)
+                _DECODERS[model.config.design](scores, model.config.operations, passage.tokens, question)
                 for (_, passage, question), scores in zip(batch, self._score(batch, weights), strict=True)
             ]
             rivals = self._look_again(decoders, [passage for _, passage, _ in batch]) if model.second_look else None

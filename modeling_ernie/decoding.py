@@ -84,19 +84,14 @@ class Decoder:
 
     def likely_operations(self) -> Weighted[str]:
         """No answer must be likelier than not; it should not win because the rest is divided."""
-        return self.beam.prune([(chance, name) for name, chance in self.chances.items() if name != "none" or chance > 0.5])
+        return self.beam.prune([(chance, name) for name, chance in self.chances.items() if name != "none" or chance > 0.5], 3)
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        programs = [
-            (chance * share, program)
-            for chance, name in self.likely_operations()
-            for share, program in self.programs(find_operation(name))
-        ]
         pooled: dict[frozenset[str], Candidate] = {}
         best = 0.0
-        for probability, program in sorted(programs, key=lambda pair: -pair[0]):
-            if probability < best * self.beam.floor:
+        for probability, program in self.likeliest_programs():
+            if probability < best * self.beam.floor or len(pooled) > 2 * self.beam.width:
                 break
             for found in sorted(self.answers(probability, program), key=lambda each: -each.probability):
                 best = max(best, found.probability)
@@ -105,6 +100,16 @@ class Decoder:
                 if known.program.operation == "tally" and found.result.evidence:
                     known.program, known.result = found.program, found.result
         return sorted(pooled.values(), key=lambda candidate: -candidate.probability)
+
+    def likeliest_programs(self) -> Iterator[tuple[float, Program]]:
+        """No program is likelier than its operation, so an operation is filled in only when its turn comes."""
+        waiting: Weighted[Program] = []
+        for chance, name in self.likely_operations():
+            while waiting and waiting[-1][0] >= chance:
+                yield waiting.pop()
+            waiting += [(chance * share, program) for share, program in self.programs(find_operation(name))][::-1]
+            waiting.sort(key=lambda pair: pair[0])
+        yield from reversed(waiting)
 
     def answers(self, probability: float, program: Program) -> Iterator[Candidate]:
         """The program's answer, in each unit and scale that may be wanted. A refusal is an answer too."""

@@ -19,7 +19,7 @@ from .text_groups import beside, entry, group_of
 from .text_passage import Place
 from .text_tokens import TokenizedText
 
-_NAME = re.compile(r"(?:[^\S\n]{1,2}[A-Z](?:[a-z]|['’][A-Z])\w*(?:-\w+)*)+")
+_NAME = re.compile(r"(?:\s{1,2}[A-Z](?:[a-z]|['’][A-Z])\w*(?:-\w+)*)+")
 _DOUBTFUL_MEMBERS = 5
 
 
@@ -29,7 +29,8 @@ def place_at(text: TokenizedText, token: int, kind: str) -> Place:
         return Place(text.source, value.start, value.end)
     word, plain = text.span(token, text.word_end(token)), text.text.layout.plain
     # The network points at a name's first word; the evidence is the whole name.
-    rest = _NAME.match(plain, word.end) if plain[word.start].isupper() else None
+    block = text.text.layout.block_at(word.start)
+    rest = _NAME.match(plain, word.end, block.end if block else word.end) if plain[word.start].isupper() else None
     return replace(word, end=rest.end()) if rest else word
 
 

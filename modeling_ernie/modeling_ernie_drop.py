@@ -15,7 +15,6 @@ from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
 
 from .checkpoint_weights import NEW_IN_FORMAT_2, Rows, Weights, from_bytes, from_format_1, match_rows
 from .configuration_ernie_drop import READ_ONCE_ENCODERS, ErnieDropConfig
-from .decoding import Decoder
 from .net_embeddings import LayoutEmbeddings
 from .net_encoder import PassageMemory, Reader
 from .net_focus import Focus, remoteness
@@ -27,7 +26,7 @@ from .net_loss import Factors, negative_log_likelihood
 from .net_pairs import MASKED
 from .net_second_look import SecondLook
 from .pipeline_drop_qa import DropQAPipeline  # noqa: F401  (only files reached from here are saved with a model)
-from .poster import PosterDecoder, PosterHeads, embed_words
+from .poster import PosterHeads, embed_words
 from .text_features import Feature, holds_value
 from .text_tokens import DATE_PARTS, MAGNITUDES
 
@@ -39,7 +38,6 @@ class Design(NamedTuple):
 
     heads: Callable[[ErnieDropConfig, int], nn.Module]
     embed: Callable[[Any, Tensor, Tensor | None], Tensor]
-    decoder: type[Decoder]
 
 
 def _embed_features(model: Any, tokens: Tensor, passage: Tensor | None) -> Tensor:
@@ -56,8 +54,8 @@ def _embed_features(model: Any, tokens: Tensor, passage: Tensor | None) -> Tenso
 
 
 _DESIGNS = {
-    "ernie": Design(lambda config, size: Heads(size, config.head_size, config.operations), _embed_features, Decoder),
-    "poster": Design(lambda config, size: PosterHeads(size, config.operations, config.number_values), embed_words, PosterDecoder),
+    "ernie": Design(lambda config, size: Heads(size, config.head_size, config.operations), _embed_features),
+    "poster": Design(lambda config, size: PosterHeads(size, config.operations, config.number_values), embed_words),
 }
 
 

@@ -129,7 +129,7 @@ class Heads(nn.Module):
         weight, bias = (torch.cat([getattr(layer, name) for layer in layers]) for name in ("weight", "bias"))
         # Every readout runs over every slot: that is cheaper than slicing the features. The role keys also
         # take some features as they are, so that they do not start from zero as their weights do.
-        weight = weight + functional.pad(torch.eye(ROLE_SIZE, weight.shape[1], device=weight.device), (0, 0, 3, 7))
+        weight = weight + functional.pad(torch.eye(ROLE_SIZE, weight.shape[1], dtype=weight.dtype, device=weight.device), (0, 0, 3, 7))
         everywhere, at_values = (
             functional.linear(features, weight, bias).float().permute(1, 2, 3, 0)
             for features in (located.everywhere, located.at_values)

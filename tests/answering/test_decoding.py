@@ -9,7 +9,8 @@ from tiny import make_model, make_tokenizer
 from modeling_ernie import ErnieDropProcessor
 from modeling_ernie.answering import calibrated, rank_scores
 from modeling_ernie.decoding import Decoder
-from modeling_ernie.program_choices import PICK_NAMES, RELATIONS, SCALES
+from modeling_ernie.program_choices import EXTENTS, PICK_NAMES, SCALES
+from modeling_ernie.program_items import RELATIONS
 from modeling_ernie.program_operations import DEFAULT_OPERATIONS
 
 SURE = 20.0
@@ -26,8 +27,10 @@ class Script:
         with torch.no_grad():
             shapes = model(**processor([question], [context]))
         self.scores = {name: np.full(rows.shape[1:], -SURE, np.float32) for name, rows in shapes.items()}
-        for name in ("pick_logits", "scale_logits"):
+        for name in ("pick_logits", "scale_logits", "extent_logits"):
             self.scores[name][..., 0] = 0
+        for name in ("role_weights", "pair_logits"):
+            self.scores[name][:] = 0
         for name, chance in operations.items():
             self.scores["operation_logits"][DEFAULT_OPERATIONS.index(name)] = np.log(chance)
 
@@ -77,10 +80,44 @@ def test_the_best_answer_does_not_depend_on_how_many_are_asked_for(script):
     assert scores.decode(1)[0] == scores.decode(8)[0]
 
 
-def test_a_percentage_is_seldom_subtracted_from_a_count(script):
+def test_an_operand_is_chosen_given_the_one_before_it(script):
     scores = script("Of 900 voters, 60% chose Ana and 25% chose Ben.", difference=1)
     scores.mark("pointer", 0, "60").mark("pointer", 1, "900", "25")
-    assert [candidate.result.spans for candidate in scores.decode(2)] == [("35",), ("840",)]
+    for same_unit, order in ((2, ["35", "840"]), (-2, ["840", "35"])):
+        scores.scores["pair_logits"][1, 0] = same_unit
+        assert [candidate.result.spans[0] for candidate in scores.decode(2)] == order
+
+
+def test_unlike_units_give_no_answer_and_say_why(script):
+    scores = script("The ticket was $40 and the room €90.", sum=1).mark("pointer", 0, "40").mark("pointer", 1, "90")
+    assert (scores.best().type, "unlike units" in scores.best().explanation) == ("none", True)
+
+
+@pytest.mark.parametrize(("logit", "display"), [(SURE, "120 minutes"), (-SURE, "2 hours")])
+def test_the_network_says_whether_a_named_unit_is_wanted(script, logit, display):
+    scores = script("It took 2 hours.", "How many minutes for the kg?", number=1).mark("pointer", 0, "2")
+    scores.scores["unit_logits"][:] = logit
+    assert scores.best().display == display
+
+
+@pytest.mark.parametrize("rows", [3, 200])
+def test_a_long_column_is_as_sure_as_a_short_one(script, rows):
+    scores = script("name,cost\n" + "".join(f"Ana,{row + 1}\n" for row in range(rows)), total=1)
+    scores.scores["member_logits"][0] = 0
+    scores.scores["extent_logits"][0, EXTENTS.index("column")] = SURE
+    [best] = scores.decode()
+    assert (best.result.spans, best.probability) == ((str(rows * (rows + 1) // 2),), pytest.approx(1))
+
+
+def test_rows_are_filtered_by_a_cells_text(script):
+    scores = script("site,qty\nLeeds,40\nHull,25\nLeeds,12\n", total=1).mark("member", 0, "40")
+    scores.scores["extent_logits"][0, EXTENTS.index("with")] = SURE
+    assert scores.mark("filter", 0, "Leeds#2").best().spans == ("52",)
+
+
+def test_a_span_does_not_run_across_cells(script):
+    scores = script("party,town\nLabor,Green\nReform,Field\n", span=1).mark("span", 0, "Labor").mark("span", 1, "Green")
+    assert scores.mark("span", 1, "Labor", logit=SURE - 2).best().spans == ("Labor",)
 
 
 def test_the_unit_that_the_question_names_rules_out_the_others(script):

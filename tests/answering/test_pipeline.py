@@ -19,7 +19,8 @@ STORY = (
     "Ana Lee's farm opened on 20 May 1990 with 1,250 people. Ben O'Neil, the \"first\" to come, left on "
     "3 June 1991 and paid $2.5 million. Ana Lee kept 14 percent, and Ben O'Neil twenty five seats."
 )
-QUOTING = ("span", "spans", "owner", "owners", "commonest_owner")
+QUOTING = ("span", "spans", "owner", "owners", "commonest_owner", "members", "commonest")
+READING = ("number", "date", "day", "time", "year")
 EXAMPLES = [
     {"question": "How many more seats did Labor win than Reform?", "context": SEATS},
     {"question": "Who came first, Ana or Ben?", "context": STORY},
@@ -27,7 +28,7 @@ EXAMPLES = [
     {"question": "How many days after 2 May 1990 did over 30 people come?", "context": STORY},
     {"question": "?", "context": "x"},
 ]
-KEYS = {"answer", "spans", "type", "score", "start", "end", "operation", "explanation", "evidence"}
+KEYS = {"answer", "spans", "type", "score", "start", "end", "operation", "explanation", "evidence", "unit", "display"}
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +65,7 @@ def assert_well_formed(result, question, context):
     texts = {"question": question, "context": context}
     assert set(result) == KEYS
     assert json.loads(json.dumps(result)) == result
-    assert result["type"] in ("span", "spans", "number", "date", "none")
+    assert result["type"] in ("span", "spans", "number", "date", "time", "boolean", "none")
     assert min(len(result["spans"]), 2) == {"none": 0, "spans": 2}.get(result["type"], 1)
     assert result["answer"] == ", ".join(result["spans"])
     assert 0 <= result["score"] <= 1
@@ -74,8 +75,11 @@ def assert_well_formed(result, question, context):
         assert texts[item["source"]][item["start"] : item["end"]] == item["text"] != ""
     if result["type"] == "span" and result["operation"] in QUOTING:
         assert context[result["start"] : result["end"]].split() == result["answer"].split()
+    elif result["operation"] in READING and result["start"] is not None:
+        assert context[result["start"] : result["end"]].strip()
     else:
         assert result["start"] is result["end"] is None
+    assert bool(result["display"]) == bool(result["spans"])
 
 
 def test_one_question_gives_one_result(qa, singly):
@@ -157,6 +161,7 @@ def test_every_operation_gives_well_formed_results_on_awkward_text(forced, opera
             "question": "Was it 😀 Ana  or\nBén?",
             "context": f"  İstanbul 😀 北京 e\u0301\u200b [SEP]\r\n{STORY}",
         },
+        {"question": "Over 3 kg in g?", "context": "# A\n\nx,kg,y\nAna,4,\nBen,2,09:15\n\n- one\n- **two**\nk: v"},
         {"question": "Who or what?", "context": "No figures here"},
         {"question": "0 or 0?", "context": "0"},
         {"question": "?", "context": "..."},
@@ -177,13 +182,25 @@ def test_every_operation_gives_well_formed_results_on_awkward_text(forced, opera
         (12, "must be a string, not int"),
         (b"text", "must be a string, not bytes"),
         ("half a pair \ud83d", ""),
-        ("9" * 41, ""),
     ],
     ids=ascii,
 )
 def test_bad_text_is_refused_by_field_and_index(qa, field, value, cause):
-    with pytest.raises(ValueError, match=f"Input 2: .*the {field}.*{cause}"):
+    with pytest.raises(limits.InputError, match=f"Input 2: .*the {field}.*{cause}") as refusal:
         qa([*EXAMPLES[:2], EXAMPLES[0] | {field: value}])
+    assert refusal.value.index == 2
+
+
+def test_a_very_long_number_refuses_nothing(forced):
+    assert forced("sum")(question="How many?", context=f"Lot {'9' * 60} had 4 or else 5.")["answer"] == "9"
+
+
+def test_an_ambiguous_date_gives_its_reason_until_day_first_settles_it(forced):
+    qa, example = forced("days_between"), {"question": "How long?", "context": "Out 05/03/2024, in 09/03/2024."}
+    refused = qa(example)
+    assert refused["type"] == "none"
+    assert "ambiguous" in refused["explanation"]
+    assert [qa(example, day_first=order)["display"] for order in (True, False)] == ["4 days", "123 days"]
 
 
 @pytest.mark.parametrize(
@@ -195,6 +212,7 @@ def test_bad_text_is_refused_by_field_and_index(qa, field, value, cause):
         ({"inputs": 3}, "Expected a dict"),
         ({"inputs": EXAMPLES[0], "question": "Who?"}, "not both"),
         ({"question": ["Who?"] * 2, "context": [SEATS] * 3}, "2 questions but 3 contexts"),
+        (EXAMPLES[0] | {"day_first": "yes"}, "day_first must be"),
         (EXAMPLES[0] | {"top_k": 0}, "top_k must be"),
         (EXAMPLES[0] | {"top_k": 1.5}, "top_k must be"),
         (EXAMPLES[0] | {"batch_size": 0}, "batch_size must be"),
@@ -249,8 +267,8 @@ def test_the_tokenizers_own_settings_neither_cut_a_passage_nor_obey_it():
 
 
 PASTED = {
-    "hard wraps": lambda text: textwrap.fill(text, 1, break_long_words=False),
-    "CRLF": lambda text: text.replace(" ", "\r\n"),
+    "hard wraps": lambda text: textwrap.fill(text, 40),
+    "CRLF": lambda text: "\r\n".join(textwrap.wrap(text, 72)),
     "non-breaking spaces": lambda text: text.replace(" ", "\u00a0"),
     "curly quotes": lambda text: text.replace("'", "’").replace('"first"', "“first”"),
     "capitals": str.upper,

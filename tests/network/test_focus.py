@@ -2,7 +2,7 @@ import torch
 from tiny import make_tokenizer
 
 from modeling_ernie import ErnieDropProcessor
-from modeling_ernie.focus import remoteness
+from modeling_ernie.net_focus import remoteness
 
 FACT, FILLER = "Labor carried 40 seats. ", "The farm opened. " * 60
 

@@ -7,7 +7,9 @@ from torch.nn import functional
 from worked_examples import ELECTION
 
 from modeling_ernie import ErnieDropProcessor
-from modeling_ernie.net_locator import SLOTS, _range_edges
+from modeling_ernie.net_locator import _range_edges
+
+SLOTS = 3
 
 
 def plain_features(locator, matches, passage, states, slots):
@@ -24,14 +26,15 @@ def plain_features(locator, matches, passage, states, slots):
 
 @pytest.mark.parametrize("with_gradients", [False, True])
 @pytest.mark.parametrize(("questions", "readings"), [(1, 1), (9, 1), (9, 9), (40, 1)])
-@pytest.mark.parametrize("context", ["Ana", f"{ELECTION.context} " * 2], ids=["short", "long"])
+@pytest.mark.parametrize("context", ["Ana", f"{ELECTION.context} " * 2, "# Seats\n\nparty,won\nLabor,40\nGreen,12\n"], ids=["short", "long", "table"])
 def test_features_equal_the_plain_computation(context, questions, readings, with_gradients):
     locator = make_model().heads.locator
     [passage] = ErnieDropProcessor(make_tokenizer())(["Who?"], [context])["passage_tokens"]
     states, slots = torch.randn(readings, len(passage), 32), torch.randn(questions, SLOTS, 32)
-    inputs = (torch.rand(questions, 5, SLOTS, len(passage)), passage, states, slots)
+    matches = torch.rand(questions, 5, SLOTS, len(passage))
     with torch.set_grad_enabled(with_gradients):
-        found, expected = locator._features(*inputs), plain_features(locator, *inputs)
+        found = locator._features(matches, slots, [*_range_edges(passage), states.transpose(0, 1)])
+        expected = plain_features(locator, matches, passage, states, slots)
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)
     if with_gradients:
         weights = [locator.from_matches.weight, locator.from_slot.weight, locator.from_token.weight]

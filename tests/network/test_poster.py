@@ -134,7 +134,7 @@ def test_a_tiny_model_overfits_a_span_a_count_and_a_subtraction(tiny_encoder, ta
 )
 def test_the_span_answers_unless_its_head_says_there_is_none(chances, operation):
     decoder = PosterDecoder({"operation_logits": np.log(chances)}, OPERATIONS, *tokenize("How many?"))
-    assert [OPERATIONS[index] for _, index in decoder.likely_operations()] == [operation]
+    assert [name for _, name in decoder.likely_operations()] == [operation]
 
 
 def test_the_selector_has_no_say_in_whether_there_is_a_span():

@@ -69,7 +69,7 @@ def masked_reference(model, kind, passage, question):
 @pytest.mark.parametrize("training", [False, True])
 @pytest.mark.parametrize("kind", ENCODERS)
 def test_reading_once_equals_the_masked_encoder(kind, training):
-    model = make_model(kind, max_position_embeddings=66, hidden_dropout_prob=0.0, **ENCODERS[kind])
+    model = make_model(kind, max_position_embeddings=66, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0, **ENCODERS[kind])
     passages = random_ids(1, 55, 170)
     # The last group needs more than one attention call.
     groups = [random_ids(4), random_ids(9, 1), random_ids(30, 28, 32, 25, 31, 3)]
@@ -82,6 +82,16 @@ def test_reading_once_equals_the_masked_encoder(kind, training):
             passage_states, question_states = masked_reference(model, kind, passage, question)
             assert_same(memory.states, passage_states)
             assert_same(next(asked), question_states)
+
+
+def test_attention_dropout_reaches_passages_and_questions_in_training_only():
+    model = make_model(hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.5)
+    passage, question = (embed(model, ids) for ids in random_ids(30, 6))
+    [memory] = Reader(model.encoder, model.config).passages([passage])
+    for training in (False, True):
+        reader = Reader(model.train(training).encoder, model.config)
+        assert torch.equal(*(reader.passages([passage])[0].states for _ in range(2))) != training
+        assert torch.equal(*(reader.questions([[question]], [memory])[0] for _ in range(2))) != training
 
 
 def test_a_passage_that_takes_several_passes_equals_the_masked_encoder():

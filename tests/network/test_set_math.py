@@ -7,10 +7,10 @@ import torch
 from modeling_ernie.net_heads import MASKED
 from modeling_ernie.net_sets import exceeds, pick_probs, size_log_probs
 from modeling_ernie.program_choices import PICKS
-from modeling_ernie.text_tokens import Feature
+from modeling_ernie.text_features import Feature
 
 LOGITS = [0.3, -1.2, 2.0, MASKED, 0.0, -0.4, 4.0]
-KEYS = {"value": [5, 0, 3, 9, 5, 7, 0], "date": [0, 7, 0, 0, 3, 5, 3], "place": [1, 2, 3, 4, 5, 6, 7]}
+KEYS = {"number": [5, 0, 3, 9, 5, 7, 0], "date": [0, 7, 0, 0, 3, 5, 3], "word": [1, 2, 3, 4, 5, 6, 7]}
 
 
 def every_set():
@@ -30,13 +30,13 @@ def test_sizes_match_enumeration():
 @pytest.mark.parametrize("name", PICKS)
 def test_picks_match_enumeration(name):
     pick, expected = PICKS[name], [0.0] * len(LOGITS)
-    keys = KEYS[pick.order]
+    keys = KEYS[pick.kind]
     for chance, members in every_set():
         ranked = sorted(filter(keys.__getitem__, members), key=keys.__getitem__, reverse=pick.descending)
         if len(ranked) > pick.rank:
             expected[ranked[pick.rank]] += chance
     tokens = torch.zeros(1, len(LOGITS), len(Feature), dtype=torch.long)
-    tokens[0, :, Feature.VALUE_ORDER] = torch.tensor(KEYS["value"])
+    tokens[0, :, Feature.VALUE_ORDER] = torch.tensor(KEYS["number"])
     tokens[0, :, Feature.DATE_ORDER] = torch.tensor(KEYS["date"])
     found = pick_probs(torch.tensor([LOGITS]), tokens)[0, list(PICKS).index(name)]
     assert found.tolist() == pytest.approx(expected, abs=1e-6)

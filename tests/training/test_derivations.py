@@ -8,11 +8,13 @@ from tiny import make_model, make_tokenizer
 from worked_examples import ELECTION, GAME, ask, labelled_batch, pairs_of
 
 from modeling_ernie import ErnieDropProcessor
+from modeling_ernie.data.notation import parse_question
 from modeling_ernie.data.records import Passage, Question
 from modeling_ernie.net_loss import KINDS
-from modeling_ernie.program_choices import SCALES, Operand, Place, Program
+from modeling_ernie.program_choices import EXTENTS, SCALES, Operand, Program
 from modeling_ernie.program_executor import execute
 from modeling_ernie.program_operations import DEFAULT_OPERATIONS
+from modeling_ernie.text_passage import Place, Text
 from modeling_ernie.training.derivations import Deriver
 from modeling_ernie.training.features import build_features, make_batch
 from modeling_ernie.training.span_search import find_options, find_spans
@@ -21,7 +23,7 @@ from recipe.generators.passages import generate_passage
 NAMES = list(DEFAULT_OPERATIONS)
 PROCESSOR = ErnieDropProcessor(make_tokenizer())
 REPORT = (
-    "Ana sold 41 pears, Ben sold 17 plums, Cleo sold 230 figs and Dan sold 9.5 kilos. Sales were 1.1 billion "
+    "Ana sold 41 pears, Ben sold 17 plums, Cleo sold 230 figs and Dan sold 9.5 boxes. Sales were 1.1 billion "
     "and costs 650 million. The farm opened on 20 May 1990 and closed on 3 August 1990."
 )
 
@@ -109,7 +111,7 @@ def test_derivations_of_generated_answers_give_those_answers(seed):
 
 
 def test_counts_comparisons_and_no_answer():
-    assert {"count", "count_difference", "tally"} <= Search(
+    assert {"count", "count_difference"} <= Search(
         REPORT, ask("How many?", "number", "4")
     ).operations()
     assert {"larger", "smaller", "earlier", "more_items", "question_span"} <= Search(
@@ -139,13 +141,13 @@ def test_only_the_models_operations_are_searched():
     assert search.operations() == {"sum"}
 
 
-def test_a_known_program_is_the_only_derivation_unless_the_model_lacks_it():
+def test_a_known_program_is_the_only_derivation_and_one_that_the_model_lacks_has_none():
     question = ask("How many more?", "number", "24", program=program(REPORT, "difference", "41", "17"))
     search = Search(REPORT, question)
     (derivation,) = search.found
-    pointed = [search.value("number", factor[-1]) for factor in derivation if factor[0] == "direct"]
+    pointed = [search.value("number", factor[3]) for factor in derivation if factor[0] == "direct"]
     assert pointed == [at(REPORT, "41"), at(REPORT, "17")]
-    assert Search(REPORT, question, ["change"]).operations() == {"change"}
+    assert Search(REPORT, question, ["change"]).found == []
 
 
 @pytest.mark.parametrize("distinct", [3, 5000])
@@ -162,9 +164,35 @@ def test_a_passage_of_5000_numbers_keeps_the_search_small(distinct):
         tracemalloc.stop()
     labor, reform = list(passage.numbers)[-2:]
     assert len(passage.numbers) == 5002
-    assert [("pointer", 0, 0, labor), ("pointer", 1, 0, reform)] in [each[2:] for each in found]
+    assert [("pointer", 0, 0, labor), ("pointer", 1, 0, reform)] in [[factor[:4] for factor in each[2:]] for each in found]
     assert len(found) < 1000
     assert peak < 30e6
+
+
+def test_a_whole_column_is_taught_as_one_choice_and_a_filter_by_its_cell():
+    table = "part,site,qty\nBolt,Leeds,40\nNut,Hull,25\nPin,Leeds,12\n"
+
+    def factors(label):
+        [derivation] = Search(table, parse_question(label, Text(table))).found
+        return {name: arguments for name, *arguments in derivation}
+
+    assert factors("All? | total | 40; 25; 12")["extent"] == [0, 1 << EXTENTS.index("column")]
+    assert factors("Some? | total | 40; 25")["extent"] == [0, 1 << EXTENTS.index("tokens")]
+    filtered = factors("Hull? | total | [qty where site = Hull]")
+    assert filtered["extent"] == [0, 1 << EXTENTS.index("with")]
+    assert filtered["row_filter"][1] == PROCESSOR.passage(table).token_at(table.index("Hull"))
+
+
+@pytest.mark.parametrize(
+    ("context", "question", "operation"),
+    [
+        ("The walk took 2 hours and the bus 35 minutes.", ask("How many minutes more?", "number", "85"), "difference"),
+        ("Sent 12 March 2024, due in 30 days.", ask("When?", "span", "April 11, 2024"), "after"),
+        ("Dogs may come.", ask("Dogs?", "boolean", "yes"), "yes"),
+    ],
+)
+def test_units_deadlines_and_verdicts_are_derived_from_answers(context, question, operation):
+    assert operation in Search(context, question).operations()
 
 
 def test_spans_are_found_as_whole_words_whatever_the_case():

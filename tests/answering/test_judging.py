@@ -1,0 +1,60 @@
+"""The second look and the judge within the pipeline, whatever their weights are."""
+
+import pytest
+import torch
+from tiny import encoder_config, make_tokenizer
+from transformers import AutoModel, pipeline
+
+from modeling_ernie import ErnieDropConfig, ErnieDropForQuestionAnswering
+from modeling_ernie.checkpoint_weights import stored_as
+from modeling_ernie.net_judge import CLUES
+
+EXAMPLES = [
+    {"question": "Who won?", "context": "Labor carried 40 seats, Reform 12."},
+    {"question": "Is it green?", "context": "party,seats\nLabor,40\nGreen,12\n"},
+    {"question": "When?", "context": "The farm opened. " * 200 + "It was 3 May 1990."},
+    {"question": "?", "context": "..."},
+]
+
+
+@pytest.fixture
+def model():
+    torch.manual_seed(0)
+    config = ErnieDropConfig(encoder_config(), head_size=16, special_token_ids=[2, 3, 0], second_look=True)
+    model = ErnieDropForQuestionAnswering(config).eval()
+    torch.nn.init.normal_(model.judge.clues.weight)
+    return model
+
+
+def make_pipeline(model, **options):
+    return pipeline("drop-qa", model=model, tokenizer=make_tokenizer(), **options)
+
+
+def test_every_clue_reaches_the_judge(model):
+    pairs = [(example["question"], example["context"]) for example in EXAMPLES]
+    clues = [rival.clues for _, _, rivals in make_pipeline(model).answerer.contests(pairs) for rival in rivals]
+    assert {"is_reread", "probability"} <= {name for each in clues for name in each} <= set(CLUES)
+
+
+@pytest.mark.parametrize(("favoured", "type_"), [("none", "none"), ("verdict", "boolean")])
+@torch.no_grad()
+def test_the_judge_can_choose_what_only_the_second_look_proposed(model, favoured, type_):
+    model.judge.clues.weight.zero_()[CLUES.index(favoured), 0] = 9
+    result = make_pipeline(model)(EXAMPLES[1])
+    assert (result["type"], result["score"]) == (type_, pytest.approx(1, abs=1e-3))
+
+
+def test_the_best_answer_depends_on_neither_the_batch_nor_top_k(model):
+    qa = make_pipeline(model)
+    singly = [qa(example) for example in EXAMPLES]
+    expected = [result | {"score": pytest.approx(result["score"], abs=1e-4)} for result in singly]
+    assert qa(EXAMPLES) == [answers[0] for answers in qa(EXAMPLES, top_k=4)] == expected
+
+
+def test_weights_stored_as_bytes_load_close_to_what_they_were(model, tmp_path):
+    model.save_pretrained(tmp_path / "bytes", state_dict=stored_as(model.state_dict(), "int8"))
+    model.save_pretrained(tmp_path / "whole")
+    sizes = [(tmp_path / name / "model.safetensors").stat().st_size for name in ("bytes", "whole")]
+    loaded = AutoModel.from_pretrained(tmp_path / "bytes")
+    assert sizes[0] < sizes[1] / 2
+    torch.testing.assert_close(loaded.state_dict(), model.state_dict(), atol=0.005, rtol=1e-3)
