@@ -146,13 +146,13 @@ class OperandDecoder:
         return [(chance, Operand(self.members(members, kind))) for chance, members in self.beam.prune(variants, 3)]
 
     def members(self, tokens: frozenset[int], kind: str) -> tuple[Place, ...]:
-        """Two mentions of one name in a paragraph are one member, and so are two words of one cell."""
+        """Two mentions of one name in prose are one member, and so are two words of one cell."""
         distinct: dict[object, Place] = {}
         for token in sorted(tokens):
             item, row = place_at(self.passage, token, kind), self.passage.table[token]
             words = self.passage.text.quote(item).replace("’", "'")
             is_name = words[:2].istitle() and token not in self.passage.numbers
-            key = (row[Feature.BLOCK], words) if is_name else item
+            key = (row[Feature.BLOCK] * (row[Feature.ROLE] != Role.PROSE), words) if is_name else item
             distinct.setdefault((row[Feature.BLOCK], row[Feature.COLUMN]) if row[Feature.TABLE] and kind == "word" else key, item)
         return tuple(distinct.values())
 
