@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any, TextIO
 
+from modeling_ernie.limits import InputError, check_text
+
 from .console import complain, printable
 from .highlight import pieces
-from .inputs import check_input, read_context, without_input_index
+from .inputs import read_context
 from .loading import keep_passage, load_pipeline
 
 _MARGIN = 80
@@ -20,7 +22,7 @@ _BOLD, _MARKED, _PLAIN = "\x1b[1m", "\x1b[30;43m", "\x1b[0m"
 def run(arguments: argparse.Namespace) -> int:
     for number, question in enumerate(arguments.questions, 1):
         try:
-            check_input("question", question)
+            check_text("question", question)
         except ValueError as error:
             raise ValueError(f"question {number}: {error}") from error
     with ExitStack() as stack:
@@ -29,12 +31,13 @@ def run(arguments: argparse.Namespace) -> int:
             typed = stack.enter_context(_open_terminal())
         qa = load_pipeline(arguments.model, arguments.device)
         keep_passage(qa, context)
+        options = {name: getattr(arguments, name) for name in ("top_k", "min_score", "day_first")}
         status = 0
         for question in arguments.questions or _typed_questions(typed):
             try:
-                found = qa(question, context, top_k=arguments.top_k, min_score=arguments.min_score)
-            except ValueError as error:
-                complain(f"error: {without_input_index(error)}")
+                found = qa(question, context, **options)
+            except InputError as error:
+                complain(f"error: {error.reason}")
                 status = 1
                 continue
             answers = found if arguments.top_k > 1 else [found]
@@ -53,7 +56,7 @@ def _reads_standard_input(arguments: argparse.Namespace) -> bool:
 
 def _context(arguments: argparse.Namespace) -> str:
     if arguments.context is not None:
-        check_input("context", arguments.context)
+        check_text("context", arguments.context)
         return str(arguments.context)
     if not _reads_standard_input(arguments):
         return read_context(arguments.context_file, arguments.encoding)
@@ -97,13 +100,13 @@ def render(question: str, context: str, answers: list[dict[str, Any]], colour: b
         ).strip()
 
     def shown(answer: dict[str, Any]) -> str:
-        return printable(answer["answer"]) or "(no answer)"
+        return printable(answer["display"]) or "(no answer)"
 
     answer = f"{_BOLD}{shown(best)}{_PLAIN}" if colour else shown(best)
     lines = [
         ("Question", marked(question, "question", None)),
         ("Answer", f"{answer}  (score {best['score']:.2f})"),
-        ("Working", printable(best["explanation"])),
+        ("Reason" if best["type"] == "none" else "Working", printable(best["explanation"])),
     ]
     if any(item["source"] == "context" for item in best["evidence"]):
         lines.append(("Evidence", marked(context, "context", _MARGIN)))

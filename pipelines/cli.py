@@ -6,11 +6,13 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
-from importlib import import_module
+from importlib import import_module, metadata
 from pathlib import Path
 from typing import NoReturn
 
-from .console import complain
+from .console import complain, waiting
+
+_LONGEST_MESSAGE = 600
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,7 +20,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console that lacks a letter still shows the answer.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status: int = import_module(f".{arguments.command}", __package__).run(arguments)
+        with waiting("Starting"):
+            command = import_module(f".{arguments.command}", __package__)
+        status: int = command.run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         complain("interrupted")
@@ -47,11 +51,21 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
 def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
+    message = str(error)
+    if len(message) > _LONGEST_MESSAGE:
+        return f"{message[:_LONGEST_MESSAGE]}... (--traceback shows the rest)"
     if isinstance(error, ValueError | OSError):
-        return str(error)
+        return message
     if isinstance(error, MemoryError):
         return "out of memory"
-    return f"{type(error).__name__}: {error} (--traceback shows where)"
+    return f"{type(error).__name__}: {message} (--traceback shows where)"
+
+
+def _version() -> str:
+    try:
+        return metadata.version("ernie-drop")
+    except metadata.PackageNotFoundError:
+        return "(not installed)"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -62,6 +76,7 @@ class _Parser(argparse.ArgumentParser):
 
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="ernie-drop", description="Answer questions about a text, and show the working.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {_version()}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary, add_arguments in (
         ("ask", "answer questions about one passage", _ask_arguments),
@@ -89,7 +104,7 @@ def _ask_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _predict_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, JSON Lines, Parquet, DROP or SQuAD")
+    add("file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, JSON rows, Parquet, DROP or SQuAD")
     add("-o", "--output", type=Path, required=True, metavar="OUT", help=".jsonl, .csv, or .json for DROP's")
     add("--batch-size", type=_ranged(int, 1, 4096), default=32, metavar="N", help="questions per pass (32)")
     _question_file_arguments(parser)
@@ -102,6 +117,7 @@ def _score_arguments(parser: argparse.ArgumentParser) -> None:
     add("gold", type=Path, metavar="GOLD", help="DROP, SQuAD, or a table with an answer column")
     add("--report", type=Path, metavar="PAGE.html", help="also write a self-contained HTML report")
     add("--json", action="store_true", help="print the scores as JSON")
+    add("--metric", choices=("official", "value"), help="default: official for DROP's files, else value")
     _question_file_arguments(parser)
     _encoding_argument(parser, "--encoding", "GOLD")
     _encoding_argument(parser, "--predictions-encoding", "PREDICTIONS")
@@ -125,6 +141,7 @@ def _question_file_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-f", "--context-file", type=Path, metavar="FILE", help="one passage for all rows of a table")
     add("--split", choices=("train", "dev"), help="which part of DROP's zip (default: dev)")
+    add("--context-encoding", type=_encoding, metavar="NAME", help="of the context file, if it has its own")
 
 
 def _answering_arguments(parser: argparse.ArgumentParser) -> None:
@@ -136,11 +153,14 @@ def _answering_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _model_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", metavar="FOLDER_OR_HUB_ID", help="default: the bundled model")
-    parser.add_argument("--device", help="such as cpu or cuda:0 (default: a GPU if there is one)")
+    parser.add_argument("--device", help="such as cpu or cuda:0 (default: CUDA if there is a GPU, else cpu)")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--day-first", action="store_const", const=True, help="read 05/03/2024 as 5 March")
+    add("--month-first", action="store_const", const=False, dest="day_first", help="read it as May 3")
 
 
 def _encoding_argument(parser: argparse.ArgumentParser, flag: str, subject: str) -> None:
-    text = f"of {subject}, such as cp1252 or utf-16 (default: UTF-8)"
+    text = f"of {subject}, such as cp1252 (default: UTF-8, or as its byte-order mark says)"
     parser.add_argument(flag, type=_encoding, default="utf-8", metavar="NAME", help=text)
 
 

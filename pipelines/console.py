@@ -2,6 +2,8 @@
 
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -13,6 +15,18 @@ def printable(text: str) -> str:
 
 def complain(message: str) -> None:
     print(f"ernie-drop: {printable(message).strip()}", file=sys.stderr)
+
+
+@contextmanager
+def waiting(message: str) -> Iterator[None]:
+    """Shows the message in a terminal until the block ends. A log or a pipe gets nothing."""
+    line = f"{printable(message)}..."
+    shown, erased = (line, f"\r{' ' * len(line)}\r") if sys.stderr.isatty() else ("", "")
+    print(shown, end="", file=sys.stderr, flush=True)
+    try:
+        yield
+    finally:
+        print(erased, end="", file=sys.stderr, flush=True)
 
 
 def counted(count: int, noun: str) -> str:

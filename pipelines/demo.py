@@ -2,13 +2,15 @@
 
 import argparse
 import os
+from functools import partial
 from html import escape
 from importlib.util import find_spec
 from typing import Any
 
+from modeling_ernie.limits import InputError
+
 from .demo_examples import EXAMPLES
 from .highlight import marked_html
-from .inputs import without_input_index
 from .loading import load_pipeline
 
 _CANDIDATES = 5
@@ -21,7 +23,7 @@ _STYLE = """
 .ernie h3:first-child { margin-top: 0; }
 .ernie .answer { margin: 0; font-size: 32px; font-weight: 700; line-height: 1.25; }
 .ernie .quiet { color: var(--block-title-text-color); }
-.ernie .passage { white-space: pre-line; line-height: 1.7; }
+.ernie .passage { white-space: pre-wrap; line-height: 1.7; }
 .ernie mark { padding: 1px 3px; border-radius: 4px; background: #ffe27a; color: #1c2330 !important; }
 .ernie table { width: 100%; margin: 0; }
 .ernie table, .ernie tr, .ernie th, .ernie td { border: 0 !important; text-align: left; }
@@ -32,22 +34,26 @@ _STYLE = """
 
 
 def run(arguments: argparse.Namespace) -> int:
-    serve(arguments.model, arguments.device, arguments.host, arguments.port)
+    serve(arguments.model, arguments.device, arguments.host, arguments.port, arguments.day_first)
     return 0
 
 
 def serve(
-    model: str | None = None, device: str | None = None, host: str = "127.0.0.1", port: int | None = None
+    model: str | None = None,
+    device: str | None = None,
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    day_first: bool | None = None,
 ) -> None:
     """Serves the page until interrupted."""
     if find_spec("gradio") is None:
         raise ValueError("the demo needs Gradio; install the demo extra, or run: pip install gradio")
-    launch(load_pipeline(model, device), host, port).block_thread()
+    launch(partial(load_pipeline(model, device), day_first=day_first), host, port).block_thread()
 
 
 def launch(qa: Any, host: str = "127.0.0.1", port: int | None = None) -> Any:
     """Starts serving in the background, and returns the page: it has `local_url` and `close()`."""
-    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+    os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_RUN_HISTORY="False")
     import gradio as gr
 
     def answer(question: str, context: str) -> str:
@@ -78,6 +84,7 @@ def launch(qa: Any, host: str = "127.0.0.1", port: int | None = None) -> Any:
         server_name=host,
         server_port=port,
         share=False,
+        enable_monitoring=False,
         ssr_mode=False,
         theme=theme,
         css=_STYLE,
@@ -93,8 +100,8 @@ def launch(qa: Any, host: str = "127.0.0.1", port: int | None = None) -> Any:
 def render_answer(qa: Any, question: str, context: str) -> str:
     try:
         best, *others = qa(question=question, context=context, top_k=_CANDIDATES)
-    except ValueError as error:
-        problem = escape(without_input_index(error).replace("the context", "the passage"))
+    except InputError as error:
+        problem = escape(error.reason.replace("the context", "the passage"))
         return f'<div class="ernie"><p role="alert">Cannot answer: {problem}.</p></div>'
     rows = "".join(
         f"<tr><th>{_shown(other)}</th><td>{other['score']:.0%}</td><td>{escape(other['explanation'])}</td></tr>"
@@ -111,4 +118,4 @@ def render_answer(qa: Any, question: str, context: str) -> str:
 
 
 def _shown(answer: dict[str, Any]) -> str:
-    return escape(answer["answer"]) or "No answer"
+    return escape(answer["display"]) or "No answer"

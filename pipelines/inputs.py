@@ -1,69 +1,90 @@
-"""Reads and checks passages and questions before the model loads."""
+"""Reads and checks passages and files of questions before the model loads."""
 
 import argparse
-import io
-import re
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
-from .torchless import limits, readers, records, table_passages, tables, text_numbers
+from modeling_ernie.data.columns import CONTEXT
+from modeling_ernie.data.readers import read_passages
+from modeling_ernie.data.records import Passage
+from modeling_ernie.data.table_passages import passages_from_table
+from modeling_ernie.data.tables import is_table, read_rows
+from modeling_ernie.data.text_files import UTF_8, decoded, naming_file, open_text
+from modeling_ernie.limits import MAX_CONTEXT_CHARACTERS, check_text
+
+_BLOCK_CHARACTERS = 1 << 20
 
 
-def check_input(field: str, text: str) -> None:
-    """Applies every limit on a `question` or `context` that needs no tokenizer."""
-    limits.check_text(field, text)
-    limits.check_size(field, len(text_numbers.find_numbers(text)), limits.MAX_CONTEXT_NUMBERS, "numbers")
-
-
-def without_input_index(error: ValueError) -> str:
-    """The pipeline's complaint about a single question, whose index says nothing."""
-    return re.sub(r"^Input \d+: ", "", str(error)).rstrip(".")
-
-
-def read_context(path: Path | None, encoding: str) -> str:
+def read_context(path: Path | None, encoding: str, encoding_flag: str = "--encoding") -> str:
     """The passage in a text file, or on standard input."""
-    with readers.naming_file(path or "standard input"):
+    with naming_file(path or "standard input", encoding_flag):
         if path is not None:
-            with path.open(encoding=encoding) as stream:
-                return _read_checked(stream)
-        wrapper = io.TextIOWrapper(sys.stdin.buffer, encoding)
+            with open_text(path, encoding) as stream:
+                return _read_checked(stream, encoding_flag)
+        wrapper = decoded(sys.stdin.buffer, encoding)
         try:
-            return _read_checked(wrapper)
+            return _read_checked(wrapper, encoding_flag)
         finally:
             wrapper.detach()
 
 
-def _read_checked(stream: TextIO) -> str:
-    text = stream.read(limits.MAX_CONTEXT_CHARACTERS + 1)
+def _read_checked(stream: TextIO, encoding_flag: str) -> str:
+    text = stream.read(MAX_CONTEXT_CHARACTERS + 1)
     if "\0" in text:
-        raise ValueError("not plain text; if it is UTF-16, pass --encoding utf-16-le")
-    if len(text) > limits.MAX_CONTEXT_CHARACTERS:
-        raise ValueError(f"the context is over the limit of {limits.MAX_CONTEXT_CHARACTERS:,} characters")
-    check_input("context", text)
+        raise ValueError(f"not plain text; if it is UTF-16, pass {encoding_flag} utf-16-le")
+    if len(text) > MAX_CONTEXT_CHARACTERS:
+        raise ValueError(f"the context is over the limit of {MAX_CONTEXT_CHARACTERS:,} characters")
+    check_text("context", text)
     return text
 
 
-def is_table(path: Path) -> bool:
-    return path.suffix.lower() in tables.TABLE_SUFFIXES
+@dataclass(frozen=True)
+class Source:
+    """A file of questions. `context` is the passage that `--context-file` gives to every row."""
+
+    path: Path
+    encoding: str
+    is_table: bool
+    context: str | None
+    split: str | None
+
+    def passages(self) -> list[Passage]:
+        if self.context is None:
+            return read_passages(self.path, self.encoding, split=self.split)
+        with naming_file(self.path):
+            return passages_from_table(self.path, self.encoding, self.context)
 
 
-def shared_context(path: Path, arguments: argparse.Namespace) -> str | None:
-    """The passage that `--context-file` gives to every row of the table at `path`."""
-    if arguments.context_file is None:
-        return None
-    if not is_table(path):
-        raise ValueError(f"--context-file applies only to a table, not to {path}")
-    with readers.naming_file(path):
-        first = next(tables.read_rows(path, arguments.encoding), None)
-    if first and (name := first.name_of(tables.CONTEXT)):
-        raise ValueError(f"{path} has its own {name!r} column; rename it, or leave out --context-file")
-    return read_context(arguments.context_file, arguments.encoding)
+def open_source(path: Path, arguments: argparse.Namespace) -> Source:
+    encoding, context_encoding, context = arguments.encoding, arguments.context_encoding, None
+    if arguments.context_file and not context_encoding:
+        # One name is given for two files, and would garble the one that is UTF-8.
+        encoding, context_encoding = (
+            _unless_utf_8(file, encoding) for file in (path, arguments.context_file)
+        )
+    with naming_file(path):
+        has_rows = is_table(path, encoding)
+        first = next(read_rows(path, encoding), None) if has_rows and arguments.context_file else None
+    if arguments.context_file:
+        if not has_rows:
+            raise ValueError(f"--context-file applies only to a table, not to {path}")
+        if first and (name := first.name_of(CONTEXT)):
+            raise ValueError(f"{path} has its own {name!r} column; rename it, or leave out --context-file")
+        context = read_context(arguments.context_file, context_encoding, "--context-encoding")
+    is_zip = path.suffix.lower() == ".zip"
+    if arguments.split and not is_zip:
+        raise ValueError(f"--split applies only to DROP's zip, not to {path}")
+    return Source(path, encoding, has_rows, context, (arguments.split or "dev") if is_zip else None)
 
 
-def read_passages(path: Path, arguments: argparse.Namespace) -> list[records.Passage]:
-    if context := shared_context(path, arguments):
-        with readers.naming_file(path):
-            return table_passages.passages_from_table(path, arguments.encoding, context)
-    split = arguments.split or ("dev" if path.suffix.lower() == ".zip" else None)
-    return readers.read_passages(path, arguments.encoding, split=split)
+def _unless_utf_8(path: Path, encoding: str) -> str:
+    if encoding == UTF_8 or not path.is_file():  # A pipe can be read only once.
+        return encoding
+    try:
+        with path.open(encoding=UTF_8) as stream:
+            has_nulls = any("\0" in block for block in iter(lambda: stream.read(_BLOCK_CHARACTERS), ""))
+    except UnicodeDecodeError:
+        return encoding
+    return encoding if has_nulls else UTF_8

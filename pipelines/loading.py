@@ -5,21 +5,37 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import torch
+import transformers
+from transformers.utils import logging
+
+import modeling_ernie
+from modeling_ernie.data.text_files import naming_file, read_json
+
+from .console import waiting
+
 
 def load_pipeline(model: str | None = None, device: str | None = None, dtype: str = "float32") -> Any:
     """`model` is a folder or a Hub id, and by default the bundled model. No code from it is run."""
     if model is not None and not _is_hub_id(model):
         check_model_folder(Path(model))
-    silence_transformers()
-    import transformers
+    with waiting("Loading the model"):
+        silence_transformers()
+        model = model or modeling_ernie.DEFAULT_MODEL
+        kind = transformers.PreTrainedConfig.get_config_dict(model)[0].get("model_type")
+        if kind != modeling_ernie.ErnieDropConfig.model_type:
+            raise ValueError(f"{model} is not an Ernie model: its model_type is {kind!r}")
+        # Loaded by the pipeline, a model's complaint would be buried in a page of tracebacks.
+        network = modeling_ernie.ErnieDropForQuestionAnswering.from_pretrained(model, dtype=dtype)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+        return transformers.pipeline(
+            "drop-qa", model=network, tokenizer=tokenizer, device=device or default_device()
+        )  # type: ignore[call-overload]
 
-    import modeling_ernie
 
-    model = model or modeling_ernie.DEFAULT_MODEL
-    settings, _ = transformers.PreTrainedConfig.get_config_dict(model)
-    if settings.get("model_type") != modeling_ernie.ErnieDropConfig.model_type:
-        raise ValueError(f"{model} is not an Ernie model: its model_type is {settings.get('model_type')!r}")
-    return transformers.pipeline("drop-qa", model=model, device=device, dtype=dtype, trust_remote_code=False)  # type: ignore[call-overload]
+def default_device() -> str:
+    """Never Apple's MPS, which transformers would choose: its cache grows with every new input shape."""
+    return "cuda" if torch.cuda.is_available() else "cpu"
 
 
 def keep_passage(qa: Any, context: str) -> None:
@@ -33,11 +49,13 @@ def check_model_folder(folder: Path) -> None:
         raise ValueError(f"{folder}: no such model folder")
     if not (folder / "config.json").is_file():
         raise ValueError(f"{folder} is not a trained model's folder: it has no config.json")
+    # transformers does not say which file it failed to parse.
+    for path in [folder / "config.json", *folder.glob("tokenizer*.json"), *folder.glob("*.index.json")]:
+        with naming_file(path):
+            read_json(path)
 
 
 def silence_transformers() -> None:
-    from transformers.utils import logging
-
     logging.set_verbosity_error()
     logging.disable_progress_bar()
 

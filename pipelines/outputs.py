@@ -5,15 +5,30 @@ import json
 import math
 import os
 import re
+import shutil
 import signal
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from .torchless import tables
+from modeling_ernie.data.columns import column_key
+from modeling_ernie.data.tables import Row
 
-RESULT_KEYS = ("answer", "spans", "type", "score", "start", "end", "operation", "explanation", "evidence")
+RESULT_KEYS = (
+    "answer",
+    "spans",
+    "type",
+    "unit",
+    "display",
+    "score",
+    "start",
+    "end",
+    "operation",
+    "explanation",
+    "evidence",
+)
 _ADDED_KEYS = (*RESULT_KEYS, "error")
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _NEGATIVE_NUMBER = re.compile(r"-(\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?%?")
@@ -30,17 +45,26 @@ def check_destination(path: Path, inputs: Sequence[Path | None]) -> None:
 
 @contextmanager
 def whole_file(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """Writes beside `path`, and takes its name only when the block ends without error."""
-    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
+    """The file takes its name only when the block ends without error.
+
+    Until then it has no name at all, so even a killed process leaves nothing behind.
+    """
+    partial = path.with_name(f".{path.name}.partial")
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         # A lone surrogate is written as its JSON escape, and so does not cost the whole file.
-        with partial.open("x", encoding=encoding, errors="backslashreplace", newline="") as stream:
-            if path.exists():
-                partial.chmod(path.stat().st_mode)
+        with tempfile.TemporaryFile(
+            "w+", encoding=encoding, errors="backslashreplace", newline="", dir=path.parent
+        ) as stream:
             yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
+            stream.seek(0)
+            partial.unlink(missing_ok=True)
+            with partial.open("xb") as copy:
+                if path.exists():
+                    partial.chmod(path.stat().st_mode)
+                shutil.copyfileobj(stream.buffer, copy)  # type: ignore[type-var]
+                copy.flush()
+                os.fsync(copy.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -76,12 +100,12 @@ def _json(value: Any) -> str:
 
 def _output_names(columns: Sequence[str]) -> dict[str, str]:
     """The input's columns, with `input_` before those that clash with the answer's keys."""
-    taken = {*map(tables.column_key, columns), *_ADDED_KEYS}
+    taken = {*map(column_key, columns), *_ADDED_KEYS}
     names = {}
     for column in columns:
         name = column
-        if tables.column_key(column) in _ADDED_KEYS:
-            name = tables.column_key(column)
+        if column_key(column) in _ADDED_KEYS:
+            name = column_key(column)
             while name in taken:
                 name = f"input_{name}"
             taken.add(name)
@@ -98,20 +122,20 @@ class Writer:
         self.stream = stream
         self.names = _output_names(columns)
 
-    def write(self, row: tables.Row, result: dict[str, Any]) -> None:
+    def write(self, row: Row, result: dict[str, Any]) -> None:
         """Raises ValueError if the format has no room for this row."""
         raise NotImplementedError
 
     def finish(self) -> None:
         """Writes whatever closes the file."""
 
-    def _record(self, row: tables.Row, result: dict[str, Any]) -> dict[str, Any]:
+    def _record(self, row: Row, result: dict[str, Any]) -> dict[str, Any]:
         own = {self.names[name]: _plain(value) for name, value in row.cells.items()}
         return own | dict.fromkeys(RESULT_KEYS) | result
 
 
 class JsonLinesWriter(Writer):
-    def write(self, row: tables.Row, result: dict[str, Any]) -> None:
+    def write(self, row: Row, result: dict[str, Any]) -> None:
         self.stream.write(_json(self._record(row, result)) + "\n")
 
 
@@ -124,7 +148,7 @@ class CsvWriter(Writer):
         self.rows = csv.writer(stream)
         self.rows.writerow(map(as_text, self.header))
 
-    def write(self, row: tables.Row, result: dict[str, Any]) -> None:
+    def write(self, row: Row, result: dict[str, Any]) -> None:
         values = map(self._record(row, result).get, self.header)
         self.rows.writerow(
             as_text(value) if isinstance(value, str) else "" if value is None else _json(value)
@@ -140,7 +164,7 @@ class DropWriter(Writer):
         self.written: dict[str, list[str]] = {}
         stream.write("{")
 
-    def write(self, row: tables.Row, result: dict[str, Any]) -> None:
+    def write(self, row: Row, result: dict[str, Any]) -> None:
         if "error" in result:
             return
         spans = result["spans"]

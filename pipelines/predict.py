@@ -3,17 +3,22 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import torch
 from tqdm import tqdm
 
+from modeling_ernie.data.columns import CONTEXT, QUESTION, missing_column
+from modeling_ernie.data.tables import Row, read_rows
+from modeling_ernie.data.text_files import naming_file
+from modeling_ernie.limits import InputError, check_text
+
 from .console import complain, counted
-from .inputs import check_input, is_table, read_passages, shared_context, without_input_index
+from .inputs import open_source
 from .loading import keep_passage, load_pipeline
 from .outputs import WRITERS, check_destination, whole_file
-from .torchless import readers, tables
 
 # Rows are read a chunk ahead, to find those that share a passage. The limits bound memory.
 _CHUNK_ROWS = 8192
@@ -28,39 +33,36 @@ class QuestionFile:
     """The rows of any supported file. Each iteration reads a table afresh."""
 
     def __init__(self, path: Path, arguments: argparse.Namespace) -> None:
-        self.path, self.encoding = path, arguments.encoding
-        self.context = shared_context(path, arguments)
-        self.required = (tables.QUESTION,) if self.context else (tables.QUESTION, tables.CONTEXT)
-        self.passages = None if is_table(path) and not arguments.split else read_passages(path, arguments)
+        source = open_source(path, arguments)
+        self.path, self.encoding, self.context = path, source.encoding, source.context
+        self.required = (QUESTION,) if self.context else (QUESTION, CONTEXT)
+        self.passages = None if source.is_table else source.passages()
 
-    def __iter__(self) -> Iterator[tables.Row]:
+    def __iter__(self) -> Iterator[Row]:
         if self.passages is None:
-            with readers.naming_file(self.path):
-                yield from tables.read_rows(self.path, self.encoding, self.required)
+            with naming_file(self.path):
+                yield from read_rows(self.path, self.encoding, self.required)
             return
         pairs = ((passage, question) for passage in self.passages for question in passage.questions)
         for number, (passage, question) in enumerate(pairs, 1):
             cells = {"id": question.id, "passage_id": passage.id, "question": question.text}
-            yield tables.Row(number, number, cells | {"context": passage.context})
+            yield Row(number, number, cells | {"context": passage.context})
 
-    def example(self, row: tables.Row) -> dict[str, Any]:
-        return {"question": row.get(tables.QUESTION), "context": self.context or row.get(tables.CONTEXT)}
+    def example(self, row: Row) -> dict[str, Any]:
+        return {"question": row.get(QUESTION), "context": self.context or row.get(CONTEXT)}
 
-    def problem(self, row: tables.Row) -> str | None:
+    def problem(self, row: Row) -> str | None:
         if row.problem:
             return row.problem
         try:
             for column in self.required:
                 if row.name_of(column) is None:
-                    raise tables.missing_column(column, row.cells)
+                    raise missing_column(column, row.cells)
             for field, value in self.example(row).items():
-                (_check_once if isinstance(value, str) else check_input)(field, value)
+                check_text(field, value)
         except ValueError as error:
             return str(error)
         return None
-
-
-_check_once = lru_cache(maxsize=64)(check_input)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -76,7 +78,12 @@ def run(arguments: argparse.Namespace) -> int:
         pipeline = load_pipeline(arguments.model, arguments.device)
         if questions.context:
             keep_passage(pipeline, questions.context)
-        qa = partial(pipeline, batch_size=arguments.batch_size, min_score=arguments.min_score)
+        qa = partial(
+            pipeline,
+            batch_size=arguments.batch_size,
+            min_score=arguments.min_score,
+            day_first=arguments.day_first,
+        )
         for row, result in _answer_all(qa, questions, total):
             problem = result.get("error")
             try:
@@ -109,8 +116,8 @@ def _survey(questions: QuestionFile) -> tuple[int, list[str]]:
     return total, list(columns)
 
 
-def _chunks(rows: Iterable[tables.Row]) -> Iterator[list[tables.Row]]:
-    chunk: list[tables.Row] = []
+def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    chunk: list[Row] = []
     size = 0
     for row in rows:
         chunk.append(row)
@@ -122,9 +129,7 @@ def _chunks(rows: Iterable[tables.Row]) -> Iterator[list[tables.Row]]:
         yield chunk
 
 
-def _answer_all(
-    qa: Callable[..., Any], questions: QuestionFile, total: int
-) -> Iterator[tuple[tables.Row, Result]]:
+def _answer_all(qa: Callable[..., Any], questions: QuestionFile, total: int) -> Iterator[tuple[Row, Result]]:
     """Answers each chunk passage by passage, and gives the results in the file's order."""
     with tqdm(total=total, unit="question", disable=None, smoothing=0) as progress:
         for chunk in _chunks(questions):
@@ -140,7 +145,7 @@ def _answer_all(
             yield from ((row, results[index]) for index, row in enumerate(chunk))
 
 
-def _answer(qa: Callable[..., Any], questions: QuestionFile, rows: list[tables.Row]) -> list[Result]:
+def _answer(qa: Callable[..., Any], questions: QuestionFile, rows: list[Row]) -> list[Result]:
     problems = [questions.problem(row) for row in rows]
     examples = [questions.example(row) for row, problem in zip(rows, problems, strict=True) if not problem]
     results = iter(_isolating_errors(qa, examples))
@@ -148,11 +153,17 @@ def _answer(qa: Callable[..., Any], questions: QuestionFile, rows: list[tables.R
 
 
 def _isolating_errors(qa: Callable[..., Any], examples: list[dict[str, Any]]) -> list[Result]:
-    """The pipeline refuses a whole call for one input, so the call is halved until that one is alone."""
+    """One input fails a whole call, so the others are answered without it."""
+    if not examples:
+        return []
     try:
         return list(qa(examples))
-    except ValueError as error:
-        if len(examples) <= 1:
-            return [{"error": without_input_index(error)}]
-    half = len(examples) // 2
-    return _isolating_errors(qa, examples[:half]) + _isolating_errors(qa, examples[half:])
+    except InputError as error:
+        start, end, failed = error.index, error.index + 1, [{"error": error.reason}]
+    except (MemoryError, RuntimeError) as error:
+        # These name no input, so the call is halved. torch raises RuntimeError when a CPU has no room.
+        if len(examples) == 1:
+            is_memory = isinstance(error, MemoryError | torch.OutOfMemoryError)
+            return [{"error": "out of memory" if is_memory else f"the model failed: {error}"}]
+        start, end, failed = len(examples) // 2, len(examples) // 2, []
+    return _isolating_errors(qa, examples[:start]) + failed + _isolating_errors(qa, examples[end:])

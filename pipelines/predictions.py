@@ -6,9 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from .inputs import is_table
+from modeling_ernie.data.answer_cells import cell_spans
+from modeling_ernie.data.columns import is_blank, missing_column
+from modeling_ernie.data.records import Question
+from modeling_ernie.data.tables import Row, is_table, read_rows
+from modeling_ernie.data.text_files import naming_file, read_json
+
 from .outputs import from_text
-from .torchless import readers, records, table_passages, tables
 
 Prediction = dict[str, Any]
 # Each id's predictions in the file's order. None stands for a row that `predict` could not answer.
@@ -17,13 +21,11 @@ _ANSWER = ("spans", "answer", "prediction")
 
 
 def read_predictions(path: Path, encoding: str) -> Predictions:
-    with readers.naming_file(path, "--predictions-encoding"):
-        if path.suffix.lower() == ".json":
-            return _from_drop_json(json.loads(path.read_text(encoding)))
-        if not is_table(path):
-            raise ValueError(f"unknown file type; expected .json, {', '.join(tables.TABLE_SUFFIXES)}")
+    with naming_file(path, "--predictions-encoding"):
+        if path.suffix.lower() == ".json" and not is_table(path, encoding):
+            return _from_drop_json(read_json(path, encoding))
         found: Predictions = {}
-        for row in tables.read_rows(path, encoding, [_ANSWER]):
+        for row in read_rows(path, encoding, [_ANSWER]):
             try:
                 found.setdefault(from_text(row.id), []).append(_from_row(row))
             except ValueError as error:
@@ -44,22 +46,23 @@ def _spans(answer: Any, name: str) -> list[str]:
     spans = answer if isinstance(answer, list) else [answer]
     if not all(isinstance(span, str | int | float) for span in spans):
         raise ValueError(f"{name} must be text or a list of texts; do the predictions come before the gold?")
+    spans = [("yes" if span else "no") if isinstance(span, bool) else span for span in spans]
     return [] if spans == [""] else [str(span) for span in spans]  # SQuAD writes no answer as "".
 
 
-def _from_row(row: tables.Row) -> Prediction | None:
+def _from_row(row: Row) -> Prediction | None:
     def cell(*names: str) -> Any:
         value = row.get(names)
-        return None if tables.is_blank(value) else from_text(value) if isinstance(value, str) else value
+        return None if is_blank(value) else from_text(value) if isinstance(value, str) else value
 
     if row.problem:
         raise ValueError(row.problem)
     if row.name_of(_ANSWER) is None:
-        raise tables.missing_column(_ANSWER, row.cells)
+        raise missing_column(_ANSWER, row.cells)
     if (answer := cell(*_ANSWER)) is None:
         return None
     if isinstance(answer, str):
-        answer = list(table_passages.cell_spans(answer) if answer.startswith("[") else [answer])
+        answer = list(cell_spans(answer) if answer.startswith("[") else [answer])
     score, evidence = cell("score"), cell("evidence")
     try:
         score = None if score is None else float(score)
@@ -67,11 +70,11 @@ def _from_row(row: tables.Row) -> Prediction | None:
         raise ValueError(f"the score {score!r} is not a number such as 0.75") from None
     if isinstance(evidence, str) and evidence.startswith("[{"):
         evidence = json.loads(evidence)
-    described = {name: cell(name) for name in ("question", "operation", "explanation")}
+    described = {name: cell(name) for name in ("question", "operation", "explanation", "display")}
     return described | {"spans": _spans(answer, "the answer"), "score": score, "evidence": evidence}
 
 
-def pair(questions: Sequence[records.Question], predictions: Predictions) -> list[Prediction | None]:
+def pair(questions: Sequence[Question], predictions: Predictions) -> list[Prediction | None]:
     """Each question's prediction, or None.
 
     Where an id repeats, its predictions go to its questions in order, among those that quote the same

@@ -2,6 +2,9 @@
 
 import argparse
 
+from modeling_ernie import DEFAULT_MODEL
+from modeling_ernie.training import publishing
+
 from .loading import check_model_folder, silence_transformers
 
 
@@ -9,8 +12,6 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.model:
         check_model_folder(arguments.model)
     silence_transformers()
-    from modeling_ernie import DEFAULT_MODEL
-    from modeling_ernie.training.publishing import push
 
-    print(push(arguments.model or DEFAULT_MODEL, arguments.repo_id, private=not arguments.public))
+    print(publishing.push(arguments.model or DEFAULT_MODEL, arguments.repo_id, private=not arguments.public))
     return 0

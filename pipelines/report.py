@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from modeling_ernie.data.records import Question
+from modeling_ernie.evaluation.scores import QuestionScore
+
 from .highlight import marked_html
 from .report_assets import SCRIPT, STYLE
-from .torchless import records, scores
 
 Summary = Mapping[str, Any]
 
@@ -19,12 +21,14 @@ Summary = Mapping[str, Any]
 @dataclass(frozen=True)
 class Case:
     context: str
-    question: records.Question
+    question: Question
     prediction: Mapping[str, Any] | None
-    result: scores.QuestionScore
+    result: QuestionScore
 
 
-def render_report(title: str, summary: Summary, cases: Sequence[Case], notes: Sequence[str]) -> str:
+def render_report(
+    title: str, summary: Summary, cases: Sequence[Case], metric: str, notes: Sequence[str]
+) -> str:
     errors = [case for case in cases if not case.result.exact_match]
     errors.sort(key=lambda case: -(case.result.score or 0))
     figures = {
@@ -47,6 +51,7 @@ def render_report(title: str, summary: Summary, cases: Sequence[Case], notes: Se
 <body>
 <h1>Scores <small>{escape(title)}</small></h1>
 {"".join(f'<p class="note">{escape(note)}</p>' for note in notes)}
+<p class="quiet">{escape(metric)}</p>
 <div class="figures">{"".join(f"<div><b>{value}</b>{name}</div>" for name, value in figures.items())}</div>
 <div class="panels">
 <div>{_table("Answer type", summary["by_type"])}{_calibration(summary)}</div>
@@ -137,10 +142,12 @@ def _card(case: Case) -> str:
     prediction, result, evidence = case.prediction or {}, case.result, _evidence(case)
     golds = dict.fromkeys(_spelled(answer.spans) for answer in case.question.answers)
     predicted = "(missing)" if result.missing else _spelled(prediction["spans"])
+    display = str(prediction.get("display") or "")
+    is_new = display and display != ", ".join(prediction["spans"])
     facts = {
-        "Predicted": f'<b class="wrong">{predicted}</b>',
+        "Predicted": f'<b class="wrong">{predicted}</b>' + (f" ({escape(display)})" if is_new else ""),
         "Gold": " or ".join(f'<b class="right">{gold}</b>' for gold in golds),
-        "Working": escape(str(prediction.get("explanation") or "")),
+        "Working" if prediction.get("spans") else "Reason": escape(str(prediction.get("explanation") or "")),
     }
     score = None if result.score is None else f"score {result.score:.2f}"
     details = filter(None, [result.type, result.operation, score, f"F1 {100 * result.f1:.0f}", result.id])

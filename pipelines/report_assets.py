@@ -44,7 +44,7 @@ dd { margin: 0; }
 .wrong { color: var(--wrong); }
 .right { color: var(--right); }
 .passage { margin: 8px 0 0; padding-top: 8px; border-top: 1px solid var(--line); font-size: 14px;
-  white-space: pre-line; }
+  white-space: pre-wrap; }
 mark { padding: 0 2px; border-radius: 3px; background: #ffe27a; color: #1c2330; }
 """
 

@@ -4,12 +4,21 @@ import argparse
 import json
 from collections.abc import Sequence
 
+from modeling_ernie.data.readers import has_flattened_answers, is_drop_file
+from modeling_ernie.evaluation import scores
+from modeling_ernie.evaluation.by_value import score_as_written
+from modeling_ernie.evaluation.official import score_answer
+
 from .console import complain, counted, printable
-from .inputs import read_passages
+from .inputs import open_source
 from .outputs import check_destination, whole_file
 from .predictions import pair, read_predictions
-from .torchless import readers
+from .report import Case, render_report
 
+_METRICS = {
+    "official": (score_answer, "Metric: DROP's official one, which ignores signs."),
+    "value": (score_as_written, "Metric: numbers by value and sign, and other answers as in DROP."),
+}
 _UNOFFICIAL = (
     "Not the official score: the gold file holds the Hub's flattened validation answers. "
     "Score against DROP's own JSON or zip for that."
@@ -20,22 +29,26 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.report:
         check_destination(arguments.report, [arguments.predictions, arguments.gold, arguments.context_file])
     predictions = read_predictions(arguments.predictions, arguments.predictions_encoding)
-    passages = read_passages(arguments.gold, arguments)
+    gold = open_source(arguments.gold, arguments)
+    passages = gold.passages()
     questions = [question for passage in passages for question in passage.questions]
     if not any(question.answers for question in questions):
         raise ValueError(f"{arguments.gold}: there are no gold answers")
     paired = pair(questions, predictions)
-
-    from .report import Case, render_report  # With scipy, which bad input need not wait for.
-    from .torchless import scores
-
-    results = scores.score_questions(questions, paired)
-    is_official = not readers.has_flattened_answers(arguments.gold, arguments.encoding)
+    metric_name = arguments.metric or ("official" if is_drop_file(gold.path, gold.encoding) else "value")
+    metric, metric_note = _METRICS[metric_name]
+    results = scores.score_questions(questions, paired, metric)
+    is_flattened = has_flattened_answers(gold.path, gold.encoding)
     known = {question.id for question in questions}
     missing = [result.id for result in results if result.missing]
     unknown = [name for name in predictions if name not in known]
     summary = scores.summarise(results)
-    notes = [] if is_official else [_UNOFFICIAL]
+    notes = [_UNOFFICIAL] if is_flattened else []
+    if unlabelled := [question.id for question in questions if not question.answers]:
+        notes.append(
+            f"{counted(len(unlabelled), 'question')} with a blank gold answer, counted as wrong: "
+            f'{_some(unlabelled)}. In DROP\'s layout, "no answer" is {{"spans": []}}.'
+        )
     if missing:
         notes.append(
             f"{counted(len(missing), 'question')} with no prediction, counted as wrong: {_some(missing)}"
@@ -49,13 +62,14 @@ def run(arguments: argparse.Namespace) -> int:
         cases = [Case(*parts) for parts in zip(contexts, questions, paired, results, strict=True)]
         title = f"{arguments.predictions.name} against {arguments.gold.name}"
         with whole_file(arguments.report) as stream:
-            stream.write(render_report(title, summary, cases, notes))
+            stream.write(render_report(title, summary, cases, metric_note, notes))
     if arguments.json:
-        print(json.dumps(summary | {"official": is_official, "missing_ids": missing, "unknown_ids": unknown}))
+        summary |= {"metric": metric_name, "official": metric_name == "official" and not is_flattened}
+        print(json.dumps(summary | {"missing_ids": missing, "unknown_ids": unknown}))
     else:
         # The notes give the missing predictions, with their ids.
         table = scores.format_summary(summary | {"missing": 0}).replace("\x1b", "\\x1b")
-        print("\n\n".join([table, *map(printable, notes)]))
+        print("\n\n".join([table, metric_note, *map(printable, notes)]))
     if arguments.report:
         complain(f"wrote {arguments.report}")
     return 0

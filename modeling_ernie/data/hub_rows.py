@@ -1,6 +1,6 @@
-"""Read rows in the layout of the Hub's `ucinlp/drop`.
+"""Read rows in the layouts of the Hub's `ucinlp/drop` and `rajpurkar/squad`.
 
-Its train split holds one exact answer per question. Its validation split leaves out each question's first
+DROP's train split holds one exact answer per question. Its validation split leaves out each question's first
 answer and joins the validators' answers without boundaries, so those can only be guessed at.
 """
 
@@ -16,9 +16,19 @@ from .records import Answer, Passage, Question
 _MAX_SHARE_OF_REPEATS = 0.05
 
 
+def is_drop_row(row: Mapping[str, Any]) -> bool:
+    return "answers_spans" in row
+
+
+def is_squad_row(row: Mapping[str, Any]) -> bool:
+    return "answer" not in row and isinstance(row.get("answers"), Mapping) and "text" in row["answers"]
+
+
 def passages_from_hub_rows(rows: Iterable[Mapping[str, Any]], flattened: bool | None = None) -> list[Passage]:
     """Group rows by passage. Unless `flattened` says so, the rows show whether their answers are."""
     rows = list(rows)
+    if rows and is_squad_row(rows[0]):
+        return _squad_passages(rows)
     if flattened is None:
         flattened = rows_are_flattened(rows)
     grouped: dict[tuple[str, str], list[Question]] = {}
@@ -33,6 +43,24 @@ def passages_from_hub_rows(rows: Iterable[Mapping[str, Any]], flattened: bool | 
         key = field(row, "section_id", str, where), text_field(row, "passage", where)
         grouped.setdefault(key, []).append(question)
     return [Passage(name, context, tuple(questions)) for (name, context), questions in grouped.items()]
+
+
+def _squad_passages(rows: Iterable[Mapping[str, Any]]) -> list[Passage]:
+    """A row's texts are alternatives, and a row with none has no answer."""
+    grouped: dict[str, list[Question]] = {}
+    for index, row in enumerate(rows, 1):
+        where = f"row {index}"
+        texts = strings(field(row, "answers", Mapping, where), "text", where)
+        answers = tuple(_span_answer([text]) for text in dict.fromkeys(texts) if text.strip())
+        name = str(field(row, "id", (str, int), where, f"question-{index}"))
+        question = Question(
+            name, text_field(row, "question", where), answers if texts else (Answer((), "none"),)
+        )
+        grouped.setdefault(text_field(row, "context", where), []).append(question)
+    return [
+        Passage(f"passage-{index}", context, tuple(questions))
+        for index, (context, questions) in enumerate(grouped.items(), 1)
+    ]
 
 
 def rows_are_flattened(rows: Iterable[Mapping[str, Any]]) -> bool:

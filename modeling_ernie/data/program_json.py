@@ -12,6 +12,9 @@ from ..program_operations import find_operation
 from ..text_passage import Place
 from .records import Passage, Question
 
+# An answer of these types is written as a span that names its type.
+TYPES_BEYOND_DROP = ("boolean", "time")
+
 
 def read_program(record: Any, where: str) -> Program | None:
     if record is None:
@@ -67,7 +70,8 @@ def _pair(question: Question) -> dict[str, Any]:
             "number": {"number": "".join(answer.spans)},
             "date": {"date": _date_parts("".join(answer.spans))},
         }
-        pair["answer"] = by_type.get(answer.type, {"spans": answer.spans})
+        named = {"type": answer.type} if answer.type in TYPES_BEYOND_DROP else {}
+        pair["answer"] = by_type.get(answer.type, {"spans": answer.spans} | named)
     return pair | ({"program": asdict(question.program)} if question.program else {})
 
 

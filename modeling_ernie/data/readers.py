@@ -1,90 +1,87 @@
-"""Read passages from DROP's and SQuAD's JSON, DROP's zip, the Hub's Parquet or JSON Lines, and tables."""
+"""Read passages from DROP's and SQuAD's JSON, DROP's zip, the Hub's rows of either, and tables."""
 
 import json
-import re
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, Literal
 
 from .fields import field, strings, text_field
-from .hub_rows import passages_from_hub_rows, rows_are_flattened
-from .program_json import read_program
+from .hub_rows import is_drop_row, is_squad_row, passages_from_hub_rows, rows_are_flattened
+from .program_json import TYPES_BEYOND_DROP, read_program
 from .records import Answer, Passage, Question
 from .table_passages import passages_from_table
-from .tables import QUESTION, TABLE_SUFFIXES, read_rows
+from .tables import TABLE_SUFFIXES, is_table, read_rows
+from .text_files import UTF_8, naming_file, read_json
 
 __all__ = [
     "MAX_UNPACKED_BYTES",
     "has_flattened_answers",
+    "is_drop_file",
     "naming_file",
     "passages_from_hub_rows",
     "read_passages",
 ]
 
 MAX_UNPACKED_BYTES = 2 * 10**9
-_HUB_SUFFIXES = (".parquet", ".jsonl", ".ndjson")
+_NESTING_SUFFIXES = (".parquet", ".jsonl", ".ndjson", ".json")
 _SCALAR = (str, int, float)
 
 
-def read_passages(
-    path: str | Path, encoding: str = "utf-8-sig", *, split: str | None = None
-) -> list[Passage]:
-    """Read a file by its suffix. `split` picks "train" or "dev" out of DROP's zip.
+def read_passages(path: str | Path, encoding: str = UTF_8, *, split: str | None = None) -> list[Passage]:
+    """Read a file in the layout that its content shows. `split` picks "train" or "dev" out of DROP's zip.
 
     Every question is kept, even one whose id repeats or that has no answer.
     """
     path = Path(path)
-    suffix = path.suffix.lower()
     with naming_file(path):
-        if suffix == ".zip":
+        layout = _layout(path, encoding)
+        if layout == "zip":
             return _from_json(json.loads(_unzip_split(path, split).decode(encoding)))
         if split is not None:
             raise ValueError("split applies only to DROP's zip")
-        if suffix == ".json":
-            return _from_json(json.loads(path.read_text(encoding)))
-        if _is_table(path, encoding):
+        if layout == "nested":
+            return _from_json(read_json(path, encoding))
+        if layout == "table":
             return passages_from_table(path, encoding)
-        if suffix in _HUB_SUFFIXES:
-            return passages_from_hub_rows(_read_rows(path, encoding), _is_hub_validation_file(path) or None)
-        raise ValueError(f"unknown file type; expected .json, .zip, {', '.join(TABLE_SUFFIXES)}")
+        return passages_from_hub_rows(_hub_rows(path, encoding))
 
 
-def has_flattened_answers(path: str | Path, encoding: str = "utf-8-sig") -> bool:
+def is_drop_file(path: str | Path, encoding: str = UTF_8) -> bool:
+    """Whether the file is in one of DROP's own layouts, which its official metric is meant for."""
+    path = Path(path)
+    with naming_file(path):
+        layout = _layout(path, encoding)
+        return (
+            not _is_squad(read_json(path, encoding)) if layout == "nested" else layout in ("zip", "drop rows")
+        )
+
+
+def has_flattened_answers(path: str | Path, encoding: str = UTF_8) -> bool:
     """Whether the file holds the Hub's validation answers, on which no score is the official one."""
     path = Path(path)
-    if path.suffix.lower() not in _HUB_SUFFIXES:
-        return False
     with naming_file(path):
-        return _is_hub_validation_file(path) or rows_are_flattened(_read_rows(path, encoding))
+        return _layout(path, encoding) == "drop rows" and rows_are_flattened(_hub_rows(path, encoding))
 
 
-def _is_table(path: Path, encoding: str) -> bool:
-    """Whether the file has an `answer` for each question, rather than the Hub's `answers_spans`."""
-    if path.suffix.lower() not in _HUB_SUFFIXES:
-        return path.suffix.lower() in TABLE_SUFFIXES
-    first = next(read_rows(path, encoding), None)
-    return first is not None and first.name_of(QUESTION) is not None and "answers_spans" not in first.cells
+def _layout(path: Path, encoding: str) -> Literal["zip", "nested", "drop rows", "squad rows", "table"]:
+    suffix = path.suffix.lower()
+    if suffix == ".zip":
+        return "zip"
+    if suffix not in (".json", *TABLE_SUFFIXES):
+        raise ValueError(f"unknown file type; expected .json, .zip, {', '.join(TABLE_SUFFIXES)}")
+    if not is_table(path, encoding):
+        return "nested"
+    first = next(read_rows(path, encoding), None) if suffix in _NESTING_SUFFIXES else None
+    cells = first.cells if first else {}
+    return "drop rows" if is_drop_row(cells) else "squad rows" if is_squad_row(cells) else "table"
 
 
-def _is_hub_validation_file(path: Path) -> bool:
-    return re.fullmatch(r"validation-\d+-of-\d+.*", path.stem) is not None
-
-
-@contextmanager
-def naming_file(path: str | Path, encoding_flag: str = "--encoding") -> Iterator[None]:
-    """Put the file's name in front of any complaint about its content."""
-    try:
-        yield
-    except UnicodeDecodeError as error:
-        raise ValueError(
-            f"{path}: not {error.encoding} text (byte 0x{error.object[error.start]:02x}); name its encoding, "
-            f"as in {encoding_flag} cp1252 or {encoding_flag} utf-16"
-        ) from error
-    except (ValueError, zipfile.BadZipFile, zlib.error) as error:
-        raise ValueError(f"{path}: {error}") from error
+def _hub_rows(path: Path, encoding: str) -> Iterator[dict[str, Any]]:
+    for row in read_rows(path, encoding):
+        if row.problem:
+            raise ValueError(f"row {row.number}: {row.problem}")
+        yield row.cells
 
 
 def _unzip_split(path: Path, split: str | None) -> bytes:
@@ -102,27 +99,14 @@ def _unzip_split(path: Path, split: str | None) -> bytes:
             return stream.read(members[0].file_size)  # An unsized read would inflate past a false size.
 
 
-def _read_rows(path: Path, encoding: str) -> list[Any]:
-    if path.suffix.lower() == ".parquet":
-        import pyarrow.parquet  # Slow to import, and no other format needs it.
-
-        with path.open("rb") as stream:
-            return list(pyarrow.parquet.ParquetFile(stream).read().to_pylist())
-    rows = []
-    # Not splitlines(): a JSON string may hold U+2028.
-    for number, line in enumerate(path.read_text(encoding).split("\n"), 1):
-        try:
-            if line.strip():
-                rows.append(json.loads(line))
-        except json.JSONDecodeError as error:
-            raise ValueError(f"line {number} is not JSON: {error.msg}") from error
-    return rows
+def _is_squad(data: Any) -> bool:
+    return isinstance(data, dict) and isinstance(data.get("data"), list)
 
 
 def _from_json(data: Any) -> list[Passage]:
     if not isinstance(data, dict):
-        raise ValueError("expected a JSON object in DROP's or SQuAD's layout")
-    if isinstance(data.get("data"), list):
+        raise ValueError("expected a JSON object in DROP's or SQuAD's layout, or a list of rows")
+    if _is_squad(data):
         return list(_squad_passages(data["data"]))
     return [_drop_passage(name, record) for name, record in data.items()]
 
@@ -136,18 +120,23 @@ def _drop_passage(name: str, record: Any) -> Passage:
         answers = (_drop_answer(answer, f"an answer to {where}") for answer in written)
         question_id = str(field(pair, "query_id", _SCALAR, where, f"{name}-{index}"))
         text, program = text_field(pair, "question", where), read_program(pair.get("program"), where)
-        # DROP's layout has no way to write "no answer"; the program says it.
         nothing = (Answer((), "none"),) if program and program.operation == "none" else ()
         questions.append(Question(question_id, text, tuple(filter(None, answers)) or nothing, program))
     return Passage(name, context, tuple(questions))
 
 
 def _drop_answer(record: Any, where: str) -> Answer | None:
-    """Follow the official script: a number, else spans, else a date; None where that starts blank."""
+    """Follow the official script: a number, else spans, else a date; None where that starts blank.
+
+    DROP's own blank answers have all three keys, which leaves `{"spans": []}` to mean "no answer".
+    """
     if number := str(field(record, "number", _SCALAR, where, "")):
         answer = Answer((number,), "number")
     elif spans := strings(record, "spans", where):
-        answer = Answer(tuple(spans), "span" if len(spans) == 1 else "spans")
+        kind = record["type"] if record.get("type") in TYPES_BEYOND_DROP else "span"
+        answer = Answer(tuple(spans), kind if len(spans) == 1 else "spans")
+    elif "spans" in record and record.keys().isdisjoint(("number", "date")):
+        return Answer((), "none")
     else:
         date = field(record, "date", dict, where, {})
         parts = (str(field(date, part, _SCALAR, where, "")).strip() for part in ("day", "month", "year"))

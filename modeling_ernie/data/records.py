@@ -7,7 +7,7 @@ from ..program_choices import Program
 
 @dataclass(frozen=True)
 class Answer:
-    """A gold answer as the metric sees it; `type` is span, spans, number, date or none."""
+    """A gold answer as the metric sees it; `type` is span, spans, number, date, time, boolean or none."""
 
     spans: tuple[str, ...]
     type: str

@@ -54,7 +54,9 @@ def score_answer(prediction: Sequence[str], gold: Sequence[str]) -> tuple[float,
 Metric = Callable[[Sequence[str], Sequence[str]], tuple[float, float]]
 
 
-def score_best(prediction: Sequence[str], golds: Sequence[Sequence[str]], metric: Metric = score_answer) -> tuple[float, float, int]:
+def score_best(
+    prediction: Sequence[str], golds: Sequence[Sequence[str]], metric: Metric = score_answer
+) -> tuple[float, float, int]:
     """Return the best exact match and the best F1 over the golds, and the index of the best gold.
 
     Blank golds are skipped, and of equally good ones the last counts.

@@ -29,7 +29,9 @@ class QuestionScore:
 
 
 def score_questions(
-    questions: Sequence[Question], predictions: Sequence[Mapping[str, Any] | None], metric: Metric = score_answer
+    questions: Sequence[Question],
+    predictions: Sequence[Mapping[str, Any] | None],
+    metric: Metric = score_answer,
 ) -> list[QuestionScore]:
     """Score each question against the prediction at its position. None counts as wrong."""
     if len(questions) != len(predictions):
@@ -37,7 +39,9 @@ def score_questions(
     return [_score_question(*pair, metric) for pair in zip(questions, predictions, strict=True)]
 
 
-def _score_question(question: Question, prediction: Mapping[str, Any] | None, metric: Metric) -> QuestionScore:
+def _score_question(
+    question: Question, prediction: Mapping[str, Any] | None, metric: Metric
+) -> QuestionScore:
     # The official script counts a question whose golds are all blank, as wrong.
     types = [answer.type for answer in question.answers] or ["unlabelled"]
     if prediction is None:

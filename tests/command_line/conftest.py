@@ -11,8 +11,8 @@ from pipelines.loading import load_pipeline
 
 
 @pytest.fixture(scope="session")
-def bundled():
-    return load_pipeline(device="cpu")
+def untrained(tiny_model):
+    return load_pipeline(str(tiny_model), "cpu")
 
 
 @pytest.fixture
@@ -42,9 +42,9 @@ def use_pipeline(monkeypatch):
 
 
 @pytest.fixture
-def qa(bundled, use_pipeline):
-    """The bundled model, which the command then uses without loading it again."""
-    return use_pipeline(bundled)
+def qa(untrained, use_pipeline):
+    """A tiny model, which the command then uses without loading it again."""
+    return use_pipeline(untrained)
 
 
 @pytest.fixture(scope="module")

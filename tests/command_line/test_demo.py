@@ -1,4 +1,6 @@
+from urllib.error import HTTPError
 from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -11,7 +13,7 @@ MARKUP = '<script>window.ran = 1</script><img src=x onerror="window.ran = 1"> ${
 def test_every_text_of_an_answer_is_escaped():
     evidence = [{"source": source, "start": 0, "end": 8} for source in ("context", "question")]
     answer = {
-        "answer": MARKUP,
+        "display": MARKUP,
         "score": 0.5,
         "operation": "span",
         "explanation": MARKUP,
@@ -28,15 +30,21 @@ def test_a_missing_extra_is_named(command, monkeypatch):
     assert done.status == 1 and "demo extra" in done.err
 
 
-@pytest.fixture
-def served(browser, bundled):
+@pytest.fixture(scope="module")
+def served(untrained):
     pytest.importorskip("gradio")
-    page = demo.launch(bundled)
+    page = demo.launch(untrained)
     yield page
     page.close()
 
 
-def test_the_demo_in_a_browser(served, tab, bundled):
+def test_the_demo_keeps_no_history_and_no_monitoring_page(served):
+    for page in ("gradio_api/runs", "monitoring", "monitoring/summary"):
+        with pytest.raises(HTTPError, match="40[34]"):
+            build_opener(ProxyHandler({})).open(served.local_url + page)
+
+
+def test_the_demo_in_a_browser(tab, served, untrained):
     from playwright.sync_api import expect
 
     assert (served.server_name, served.share, served.analytics_enabled) == ("127.0.0.1", False, False)
@@ -46,8 +54,8 @@ def test_the_demo_in_a_browser(served, tab, bundled):
     question, context = EXAMPLES[2]
     tab.get_by_role("button", name=question).click()
     expect(result.locator(".passage")).to_have_text(context, timeout=30_000)
-    best, *others = bundled(question=question, context=context, top_k=5)
-    assert result.locator(".answer").inner_text() == (best["answer"] or "No answer")
+    best, *others = untrained(question=question, context=context, top_k=5)
+    assert result.locator(".answer").inner_text() == (best["display"] or "No answer")
     assert result.locator("tbody tr").count() == len(others)
     marked = "".join(result.locator("mark").all_inner_texts())
     assert all(item["text"] in marked for item in best["evidence"])

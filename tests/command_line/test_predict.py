@@ -6,6 +6,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
+import torch
 from transformers import pipeline
 
 from pipelines.outputs import RESULT_KEYS, as_text, from_text
@@ -94,6 +95,63 @@ def test_a_bad_row_is_reported_and_costs_no_other(command, qa):
     assert rows[0]["weight"] is None
 
 
+@pytest.mark.parametrize(
+    ("error", "expected"),
+    [
+        (MemoryError(), "out of memory"),
+        (torch.OutOfMemoryError("no room"), "out of memory"),
+        (RuntimeError("can't allocate memory"), "the model failed: can't allocate memory"),
+    ],
+)
+def test_a_row_that_exhausts_memory_costs_no_other(command, use_pipeline, error, expected):
+    def fails_on_one(examples, **options):
+        if any(example["context"] == "3" for example in examples):
+            raise error
+        return [{"answer": example["context"]} for example in examples]
+
+    use_pipeline(fails_on_one)
+    write("in.csv", "question,context\n" + "".join(f"Who?,{index}\n" for index in range(5)))
+    done = command("predict", "in.csv", "-o", "out.jsonl")
+    assert done.status == 1 and f"row 5: {expected}" in done.err
+    assert [row["answer"] for row in json_lines()] == ["0", "1", "2", None, "4"]
+
+
+@pytest.mark.parametrize(
+    ("table", "passage", "flags"),
+    [
+        ("cp1252", "utf-8", ["--encoding", "cp1252"]),
+        ("utf-8", "cp1252", ["--encoding", "cp1252"]),
+        ("cp1252", "cp1252", ["--encoding", "cp1252"]),
+        ("utf-16-le", "utf-8", ["--encoding", "utf-16-le"]),
+        ("utf-16", "cp1252", ["--context-encoding", "cp1252"]),
+        ("cp1252", "mac-roman", ["--encoding", "cp1252", "--context-encoding", "mac-roman"]),
+    ],
+)
+def test_a_table_and_its_passage_each_keep_their_encoding(command, qa, table, passage, flags):
+    Path("in.csv").write_text("question\nWho is Zoë?\n", table)
+    Path("passage.txt").write_text("Zoë runs the café.", passage)
+    with mock.patch.object(qa.answerer, "answer", wraps=qa.answerer.answer) as answer:
+        assert command("predict", "in.csv", "-f", "passage.txt", "-o", "out.jsonl", *flags).status == 0
+    assert answer.call_args.args[0] == [("Who is Zoë?", "Zoë runs the café.")]
+
+
+def test_a_json_list_of_rows_keeps_its_columns(command, qa):
+    write("in.json", json.dumps([{"question": "Who won?", "context": CONTEXT, "unit": "B"}]))
+    assert command("predict", "in.json", "-o", "out.jsonl").status == 0
+    [row] = json_lines()
+    assert row["input_unit"] == "B" and row["display"] == qa("Who won?", CONTEXT)["display"]
+
+
+def test_a_run_in_progress_has_no_file_for_a_kill_to_leave(command, use_pipeline):
+    use_pipeline(lambda examples, **options: [{"spans": os.listdir()}])
+    write("in.csv", "question,context\nWho?,Ada\n")
+    assert command("predict", "in.csv", "-o", "out.jsonl").status == 0
+    assert json_lines()[0]["spans"] == ["in.csv"]
+    write(".out.jsonl.partial", "from a run that was killed as it finished")
+    assert command("predict", "in.csv", "-o", "out.jsonl").status == 0
+    assert sorted(os.listdir()) == ["in.csv", "out.jsonl"]
+
+
 def test_an_id_with_two_answers_is_reported_in_drops_format(command, use_pipeline):
     use_pipeline(lambda examples, **options: [{"spans": [example["context"]]} for example in examples])
     write("in.csv", "id,question,context\na,Who?,Ada\na,Who?,Bo\n")
@@ -138,11 +196,11 @@ def test_refusals_leave_the_folder_as_it_was(command, arguments, expected):
 
 
 def test_a_table_in_any_order_reads_each_passage_once_and_keeps_its_order(
-    command, bundled, use_pipeline, monkeypatch
+    command, untrained, use_pipeline, monkeypatch
 ):
     monkeypatch.setattr("pipelines.predict._ROWS_PER_CALL", 3)
     qa = use_pipeline(
-        pipeline("drop-qa", model=bundled.model, tokenizer=bundled.tokenizer, cache_megabytes=0)
+        pipeline("drop-qa", model=untrained.model, tokenizer=untrained.tokenizer, cache_megabytes=0)
     )
     rows = [
         {"question": question, "context": f"Labor carried {seats} seats, Reform 12."}

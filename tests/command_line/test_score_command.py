@@ -33,8 +33,52 @@ def test_missing_predictions_are_wrong_and_reported(command, name, content):
         "span": 67,
         "date": 0,
     }
-    assert (summary["missing_ids"], summary["unknown_ids"], summary["official"]) == (["03"], ["99"], True)
+    assert (summary["missing_ids"], summary["unknown_ids"], summary["metric"]) == (["03"], ["99"], "value")
     assert "1 question with no prediction, counted as wrong: 03" in command("score", name, "gold.csv").out
+
+
+def test_a_table_is_scored_by_value_and_drops_layout_officially(command):
+    golds = {"a": "-5", "b": "$1.2 million", "c": "$1.2 million"}
+    write(
+        "gold.csv",
+        "id,question,context,answer",
+        *(f"{name},Q?,Up $1.2 million.,{gold}" for name, gold in golds.items()),
+    )
+    pairs = [
+        {"query_id": name, "question": "Q?", "answer": {"spans": [gold]}} for name, gold in golds.items()
+    ]
+    write("gold.json", {"p": {"passage": "x", "qa_pairs": pairs}})
+    write("p.json", {"a": "5", "b": "1200000", "c": "1.2M"})
+    for arguments, metric, right in [
+        (["gold.csv"], "value", 2),
+        (["gold.json"], "official", 1),
+        (["gold.json", "--metric", "value"], "value", 2),
+    ]:
+        summary = json.loads(command("score", "p.json", *arguments, "--json").out)
+        assert (summary["metric"], summary["official"]) == (metric, metric == "official")
+        assert summary["exact_match"] == pytest.approx(100 * right / 3)
+    assert "Metric: DROP's official" in command("score", "p.json", "gold.json").out
+    assert "by value and sign" in command("score", "p.json", "gold.csv", "--report", "r.html").out
+    assert "by value and sign" in Path("r.html").read_text("utf-8")
+
+
+def test_no_answer_is_scored_in_drops_layout_and_a_blank_answer_is_reported(command):
+    answers = {"a": {"spans": []}, "b": {"spans": []}, "c": {"number": "", "date": {}, "spans": []}}
+    pairs = [{"query_id": name, "question": "Q?", "answer": answer} for name, answer in answers.items()]
+    write("gold.json", {"p": {"passage": "x", "qa_pairs": pairs}})
+    write("p.json", {"a": [], "b": "x", "c": []})
+    summary = json.loads(command("score", "p.json", "gold.json", "--json").out)
+    assert {kind: row["f1"] for kind, row in summary["by_type"].items()} == {"none": 50, "unlabelled": 0}
+    assert "1 question with a blank gold answer" in command("score", "p.json", "gold.json").out
+
+
+def test_the_report_shows_the_display_and_the_reason_for_no_answer(command):
+    write("gold.csv", GOLD)
+    wrong = {"id": "01", "spans": ["72500000"], "display": "$72.5 million"}
+    write("p.json", [wrong, {"id": "02", "spans": [], "explanation": "unlike units"}])
+    assert command("score", "p.json", "gold.csv", "--report", "r.html").status == 0
+    page = Path("r.html").read_text("utf-8")
+    assert "72500000</b> ($72.5 million)" in page and "<dt>Reason</dt><dd>unlike units" in page
 
 
 def test_each_question_of_a_repeated_id_counts_once(command):
@@ -62,7 +106,8 @@ def test_the_hubs_flattened_answers_are_not_called_official(command):
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
-        ("p.json", "[]", "expected a JSON object"),
+        ("p.json", "3", "expected a JSON object"),
+        ("p.json", '{"01": ', "p.json: not valid JSON"),
         ("p.json", '{"01": {"passage": "x"}}', "predictions come before the gold"),
         ("p.csv", "id,guess\n01,2", "no 'spans' or 'answer' or 'prediction' column"),
         ("p.csv", "id,answer,score\n01,2,high", "row 2: the score 'high' is not a number"),

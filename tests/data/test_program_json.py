@@ -1,25 +1,34 @@
 import json
-import random
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import pytest
 from mentions import program
-from worked_examples import ELECTION, GAME, ask
 
 from modeling_ernie.data.program_json import read_program, write_passages
 from modeling_ernie.data.readers import read_passages
-from modeling_ernie.data.records import Passage
-from recipe.generators.passages import generate_passage
+from modeling_ernie.data.records import Answer, Passage, Question
+from modeling_ernie.program_choices import Bound, Operand, Program, RowFilter
+from modeling_ernie.text_passage import Place
 
+GAME = Passage("game", "Ana kicked a 45-yard goal.", ())
 RECORD = json.loads(json.dumps(asdict(program(GAME.context, "number", "45"))))
 
 
+def ask(kind, *spans, program=None):
+    return Question("q", "What?", (Answer(spans, kind),), program)
+
+
 def test_written_passages_are_read_back_even_where_ids_repeat(tmp_path):
-    rng = random.Random(0)
-    dates = [ask("When?", "date", date) for date in ("1990", "May 1990", "2 May", "44 BC", "15 March 44 BC")]
-    answered = replace(ELECTION, questions=ELECTION.questions[:-1])
-    passages = [answered, answered, Passage("dates", "Café “Ωμέγα”", tuple(dates))]
-    passages += [generate_passage(rng, 14) for _ in range(10)]
+    cell, asked = Place("context", 0, 4), Place("question", 0, 4)
+    operand = Operand((cell,), "largest", asked, RowFilter("with", cell))
+    full = Program("number", (operand,), (cell,), (Bound(">", asked, 0),), "/million", 0, asked)
+    questions = [
+        ask("date", date)
+        for date in ("1990", "May 1990", "2 May", "44 BC", "15 March 44 BC", "2 May 1990 14:30")
+    ]
+    questions += [ask("span", "a"), ask("spans", "a", "b"), ask("boolean", "no"), ask("time", "14:30")]
+    questions += [ask("none"), ask("none", program=Program("none")), ask("number", "4", program=full)]
+    passages = [Passage("same", "Café\t“Ωμέγα”\n", tuple(questions))] * 2
     write_passages(passages, tmp_path / "train.json")
     read = read_passages(tmp_path / "train.json")
     assert [(each.context, each.questions) for each in read] == [

@@ -39,8 +39,9 @@ ANSWERS = (Answer(("0",), "number"), Answer(("ash", "elm"), "spans"), Answer(("M
 EXPECTED = [Passage("mill", "Café", (Question("q", "How many?", ANSWERS), Question("q", "Who?")))]
 
 
-def test_drop_json_keeps_repeated_ids_and_skips_blank_answers(tmp_path):
-    path = write_json(tmp_path / "drop.json", DROP, "utf-8-sig")
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_drop_json_keeps_repeated_ids_and_skips_blank_answers(tmp_path, encoding):
+    path = write_json(tmp_path / "drop.json", DROP, encoding)
     assert read_passages(path) == EXPECTED
     assert not has_flattened_answers(path)
 
@@ -87,7 +88,7 @@ def test_hub_files(tmp_path, suffix, flattened):
     ]
     path = tmp_path / f"rows{suffix}"
     if suffix == ".parquet":
-        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), path)
+        write_rows(path, rows)
     else:
         path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), "utf-8")
     mill, barn = read_passages(path)
@@ -99,8 +100,36 @@ def test_hub_files(tmp_path, suffix, flattened):
     assert has_flattened_answers(path) == flattened
 
 
-def test_the_hubs_validation_file_is_flattened_whatever_it_holds(tmp_path):
-    assert has_flattened_answers(write_json(tmp_path / "validation-00000-of-00001.jsonl", hub_row(["ash"])))
+def write_rows(path, rows):
+    if path.suffix == ".parquet":
+        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), path)
+    else:
+        write_json(path, rows)
+    return path
+
+
+@pytest.mark.parametrize(
+    "row", [hub_row(["ash", "elm"]), {"question": "Which?", "context": "Trees", "answer": ["ash", "elm"]}]
+)
+def test_a_files_name_does_not_decide_its_layout(tmp_path, row):
+    path = write_rows(tmp_path / "validation-00000-of-00001.parquet", [row])
+    assert read_passages(path)[0].questions[0].answers == (Answer(("ash", "elm"), "spans"),)
+    assert not has_flattened_answers(path)
+    assert readers.is_drop_file(path) == ("answers_spans" in row)
+
+
+@pytest.mark.parametrize("suffix", [".json", ".parquet"])
+def test_squads_hub_rows_hold_alternatives_or_no_answer(tmp_path, suffix):
+    rows = [
+        {"id": name, "context": "Ada Byron won.", "question": "Who?", "answers": {"text": texts}}
+        for name, texts in {"a": ["Ada", "Ada Byron", "Ada"], "b": []}.items()
+    ]
+    [passage] = read_passages(write_rows(tmp_path / f"rows{suffix}", rows))
+    assert passage.questions == (
+        Question("a", "Who?", (Answer(("Ada",), "span"), Answer(("Ada Byron",), "span"))),
+        Question("b", "Who?", (Answer((), "none"),)),
+    )
+    assert passages_from_hub_rows(rows) == [passage]
 
 
 @pytest.mark.parametrize(
@@ -120,12 +149,13 @@ def test_flattened_spans_are_split_where_they_repeat(spans, expected):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.json", "{", "Expecting"),
-        ("a.json", "[]", "expected a JSON object"),
+        ("a.json", "{", "not valid JSON: Expecting"),
+        ("a.json", "3", "expected a JSON object"),
+        ("a.json", "[]", "there are no questions"),
         ("a.json", '{"p": {"passage": "x"}}', "passage 'p' has no 'qa_pairs'"),
         ("a.json", '{"p": {"passage": "x", "qa_pairs": [{"question": " "}]}}', "question 1 .* is blank"),
-        ("a.jsonl", "{}\n{", "line 2"),
-        ("a.jsonl", "3", "row 1 must be an object"),
+        ("a.jsonl", json.dumps(hub_row(["a"])) + "\n{", "row 2: not JSON"),
+        ("a.jsonl", "3", "row 1: expected an object"),
         ("a.jsonl", json.dumps(hub_row(["a", "b"], ["span"])), "2 spans but 1 types"),
         ("a.parquet", "not a table at all", "Parquet"),
         ("a.doc", "", "unknown file type"),

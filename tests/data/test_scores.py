@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modeling_ernie.data.records import Answer, Question
+from modeling_ernie.evaluation.by_value import score_as_written
 from modeling_ernie.evaluation.scores import format_summary, score_questions, summarise
 
 SEVEN = Question("q", "How many?", (Answer(("7",), "number"), Answer(("seven oaks",), "span")))
@@ -32,6 +33,28 @@ def test_no_answer_is_right_only_for_empty_spans():
 def test_a_question_without_golds_is_wrong_and_set_apart():
     [score] = score_questions([Question("q", "Who?")], [{"spans": []}])
     assert (score.f1, score.type) == (0, "unlabelled")
+
+
+@pytest.mark.parametrize(
+    ("prediction", "gold", "expected"),
+    [
+        (["5"], ["-5"], (0, 0)),
+        (["0.004"], ["-0.004"], (0, 0)),
+        (["125"], ["12.5%"], (0, 0)),
+        (["1.2"], ["$1.2 million"], (0, 0)),
+        (["1200000"], ["$1.2 million"], (1, 1)),
+        (["-1200"], ["(1,200)"], (1, 1)),
+        (["5"], ["five kilograms"], (1, 1)),
+        (["33.33"], ["33.333"], (1, 1)),
+        (["66"], ["Route 66"], (0, 0.67)),
+        (["5", "3"], ["3", "-5"], (0, 0.5)),
+        (["Ada", "5000"], ["5k", "Ada"], (1, 1)),
+        ([], ["5"], (0, 0)),
+        ([], [], (1, 1)),
+    ],
+)
+def test_numbers_are_compared_by_value_and_sign(prediction, gold, expected):
+    assert score_as_written(prediction, gold) == expected
 
 
 def test_calibration_and_coverage():

@@ -1,16 +1,18 @@
 import datetime
 import json
+from decimal import Decimal
 
 import openpyxl
 import pyarrow
 import pyarrow.parquet
 import pytest
 
-from modeling_ernie.data import tables
+from modeling_ernie.data import text_files, workbooks
+from modeling_ernie.data.answer_cells import parse_answer
+from modeling_ernie.data.columns import CONTEXT, QUESTION
 from modeling_ernie.data.readers import has_flattened_answers, read_passages
 from modeling_ernie.data.records import Answer, Passage, Question
-from modeling_ernie.data.table_passages import parse_answer
-from modeling_ernie.data.tables import CONTEXT, QUESTION, read_rows
+from modeling_ernie.data.tables import read_rows
 
 ROWS = [
     {"id": "007", "question": "Who, then?", "context": 'Zoë said "no";\nAda agreed.', "answer": "Zoë"},
@@ -106,7 +108,7 @@ def test_text_without_quoting_is_kept(tmp_path):
 def test_long_cells_are_whole_and_endless_lines_are_refused(tmp_path, monkeypatch):
     text = f"question,context\nWho?,{'a' * 240_000}\n"
     assert len(read(tmp_path / "a.csv", text)[0].get(CONTEXT)) == 240_000
-    monkeypatch.setattr(tables, "MAX_LINE_CHARACTERS", 1000)
+    monkeypatch.setattr(text_files, "MAX_LINE_CHARACTERS", 1000)
     with pytest.raises(ValueError, match="line 2 is over the limit of 1,000"):
         read(tmp_path / "a.csv", text)
 
@@ -139,18 +141,128 @@ def test_ambiguous_and_oversized_workbooks_are_refused(tmp_path, monkeypatch):
     book["B"].sheet_state = "hidden"
     book.save(path)
     assert [row.get(QUESTION) for row in read_rows(path)] == ["Who?"]
-    monkeypatch.setattr(tables, "MAX_WORKBOOK_BYTES", 100)
+    monkeypatch.setattr(workbooks, "MAX_WORKBOOK_BYTES", 100)
     with pytest.raises(ValueError, match="limit is 100"):
         list(read_rows(path))
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_is_refused_with_the_flag_that_reads_it(tmp_path, encoding):
+def test_another_encoding_is_refused_with_the_flag_that_reads_it(tmp_path):
     path = tmp_path / "a.csv"
-    path.write_text(CLEAN, encoding)
-    with pytest.raises(ValueError, match=f"a.csv: not utf-8 text.*--encoding {encoding}"):
+    path.write_text(CLEAN, "cp1252")
+    with pytest.raises(ValueError, match="a.csv: not utf-8 text.*--encoding cp1252"):
         read_passages(path)
-    assert [row.cells for row in read_rows(path, encoding)] == ROWS
+    assert [row.cells for row in read_rows(path, "cp1252")] == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+def test_a_byte_order_mark_names_the_encoding(tmp_path, encoding):
+    assert [row.cells for row in read(tmp_path / "a.csv", "\ufeff" + CLEAN, encoding)] == ROWS
+    assert [row.cells for row in read_rows(tmp_path / "a.csv", "cp1252")] == ROWS
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        (json.dumps(ROWS, indent=1), 2),
+        (json.dumps({"data": ROWS}), 2),
+        ("\n".join(map(json.dumps, ROWS)), 2),
+        (json.dumps(ROWS[0]), 1),
+    ],
+)
+def test_a_json_file_may_hold_rows(tmp_path, text, count):
+    assert [row.cells for row in read(tmp_path / "a.json", text)] == ROWS[:count]
+
+
+@pytest.mark.parametrize("delimiter", ["\t", ",", ";"])
+def test_rows_between_two_stray_quotes_are_not_merged(tmp_path, delimiter):
+    text = 'question|context\nA?|"Open, he said\nB?|b\nC?|It is 12"\n'.replace("|", delimiter)
+    first, *others = read(tmp_path / "a.csv", text)
+    assert first.number == 2 and "quote is not closed" in first.problem
+    assert [row.get(CONTEXT) for row in others] == ["b", 'It is 12"']
+
+
+def test_stray_quotes_in_tsv_are_found_without_question_marks(tmp_path):
+    rows = read(tmp_path / "a.tsv", 'question\tcontext\tanswer\nA\t"a\t1\nB\tb\t2\nC\t12"\t3\n')
+    assert [bool(row.problem) for row in rows] == [True, False, False]
+
+
+@pytest.mark.parametrize("delimiter", ["\t", ","])
+@pytest.mark.parametrize("passage", ["Sales\na|1\nb|2", "a|1\nb|2\nc|3", "a|1|2\n\nb|2|3\n"])
+@pytest.mark.parametrize(("heading", "cell"), [("", ""), ("|answer", "|1")])
+def test_a_quoted_passage_keeps_its_own_table(tmp_path, delimiter, passage, heading, cell):
+    text = f'question|context{heading}\nWho?|"{passage}"{cell}\n'.replace("|", delimiter)
+    [row] = read(tmp_path / "a.csv", text)
+    assert row.get(CONTEXT) == passage.replace("|", delimiter)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_spilled"),
+    [
+        ("Who?,Labor won 40, Reform 12.", True),
+        ("Who?,Labor won 40, Reform 12.,", True),
+        ("Who?,Labor won 1,200 seats.", True),
+        ("Who won, Ada or Bo?,Ada won.", True),
+        ('Who?,"Labor won", Labor', False),
+        ("Who?,Labor won 40,120", False),
+        ("Who?,Labor won., Labor", False),
+        ("Who?, Labor won, Labor", False),
+    ],
+)
+def test_a_sentence_that_spills_into_the_next_column_is_named(tmp_path, line, is_spilled):
+    [row] = read(tmp_path / "a.csv", f"question,context,note\n{line}\n")
+    assert ("run on into the next column" in (row.problem or "")) == is_spilled
+
+
+def test_a_cell_merged_down_belongs_to_each_row(tmp_path):
+    path = tmp_path / "a.xlsx"
+    book = workbook(path, A=[["question", "context"], [], ["A?", "Ada"], ["B?"], [], ["C?"], ["D?"]])
+    for cells in ("A1:A2", "B1:B2", "B3:B6"):
+        book["A"].merge_cells(cells)
+    book.save(path)
+    assert [(row.number, row.get(CONTEXT)) for row in read_rows(path)] == [
+        (3, "Ada"),
+        (4, "Ada"),
+        (6, "Ada"),
+        (7, ""),
+    ]
+
+
+def test_a_failed_formula_is_refused_only_where_it_is_needed(tmp_path):
+    path = tmp_path / "a.xlsx"
+    workbook(path, A=[["question", "context", "answer"], ["Who?", "Ada", "#N/A"]])
+    assert next(read_rows(path)).problem is None
+    with pytest.raises(ValueError, match="row 2: the 'answer' cell holds the spreadsheet error #N/A"):
+        read_passages(path)
+
+
+def answers_in(path, column):
+    table = {"question": ["Q?"] * len(column), "context": ["x"] * len(column), "answer": column}
+    pyarrow.parquet.write_table(pyarrow.table(table), path)
+    return [
+        (question.answers[0].type, *question.answers[0].spans)
+        for question in read_passages(path)[0].questions
+    ]
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        (pyarrow.array([12.3], pyarrow.float32()), [("number", "12.3")]),
+        (pyarrow.array([[12.3, 0.1]], pyarrow.list_(pyarrow.float32())), [("spans", "12.3", "0.1")]),
+        ([Decimal("0.00000001")], [("number", "0.00000001")]),
+        (pyarrow.array([datetime.datetime(2020, 5, 3)], pyarrow.timestamp("ns")), [("date", "3 May 2020")]),
+        ([datetime.datetime(2020, 5, 3, 14, 30)], [("date", "3 May 2020 14:30")]),
+        ([datetime.time(9, 5)], [("time", "09:05")]),
+        ([True, False], [("boolean", "yes"), ("boolean", "no")]),
+        ([1, 0], [("boolean", "yes"), ("boolean", "no")]),
+        (["Y", "n", "[]"], [("boolean", "yes"), ("boolean", "no"), ("none",)]),
+        ([1, 0, 2], [("number", "1"), ("number", "0"), ("number", "2")]),
+        ([1, 1], [("number", "1")] * 2),
+        (["Yes.", "1", "Ada"], [("boolean", "yes"), ("number", "1"), ("span", "Ada")]),
+    ],
+)
+def test_a_column_of_answers_keeps_its_values_and_type(tmp_path, column, expected):
+    assert answers_in(tmp_path / "a.parquet", column) == expected
 
 
 @pytest.mark.parametrize(
@@ -194,6 +306,10 @@ def test_bad_tables_name_the_cause(tmp_path, name, text, message):
         ("[sic] so", "span", [("[sic] so",)]),
         ('["ash", "elm"]', "spans", [("ash", "elm")]),
         (["ash"], "span", [("ash",)]),
+        ("$1.2 million", "number", [("1200000",), ("$1.2 million",)]),
+        ("(1,200)", "number", [("-1200",), ("(1,200)",)]),
+        ("Route 66", "span", [("Route 66",)]),
+        ("2:30 pm", "time", [("2:30 PM",), ("2:30 pm",), ("14:30",), ("14:30:00",), ("2:30:00 PM",)]),
         ("[]", "none", [()]),
     ],
 )

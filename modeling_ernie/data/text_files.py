@@ -1,0 +1,65 @@
+"""Open text and JSON files, and name the file in any complaint about it."""
+
+import codecs
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+MAX_LINE_CHARACTERS = 10_000_000
+UTF_8 = "utf-8-sig"
+# UTF-32's mark begins with UTF-16's, so it comes first.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: UTF_8,
+}
+
+
+def decoded(stream: Any, encoding: str) -> io.TextIOWrapper:
+    """The text of a buffered binary stream. A byte-order mark overrules `encoding`."""
+    start = stream.peek(len(codecs.BOM_UTF32))
+    return io.TextIOWrapper(
+        stream, next((_MARKS[mark] for mark in _MARKS if start.startswith(mark)), encoding)
+    )
+
+
+def open_text(path: Path, encoding: str) -> io.TextIOWrapper:
+    return decoded(path.open("rb"), encoding)
+
+
+def read_lines(path: Path, encoding: str) -> Iterator[str]:
+    with open_text(path, encoding) as stream:
+        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise ValueError(f"line {number} is over the limit of {MAX_LINE_CHARACTERS:,} characters")
+            yield line
+
+
+def read_json(path: Path, encoding: str = UTF_8) -> Any:
+    with open_text(path, encoding) as stream:
+        return json.load(stream)
+
+
+@contextmanager
+def naming_file(path: str | Path, encoding_flag: str = "--encoding") -> Iterator[None]:
+    """Put the file's name in front of any complaint about its content."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise ValueError(
+            f"{path}: not {error.encoding} text (byte 0x{error.object[error.start]:02x}); name its encoding, "
+            f"as in {encoding_flag} cp1252"
+        ) from error
+    except json.JSONDecodeError as error:
+        raise ValueError(f"{path}: not valid JSON: {error}") from error
+    except RecursionError as error:
+        raise ValueError(f"{path}: nested too deeply to read") from error
+    except (ValueError, zipfile.BadZipFile, zlib.error) as error:
+        raise ValueError(f"{path}: {error}") from error
