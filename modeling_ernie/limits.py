@@ -1,4 +1,4 @@
-"""How large an input may be. This imports nothing, so input can be refused before torch loads."""
+"""How large an input may be, and how one is refused."""
 
 MAX_CONTEXT_CHARACTERS = 250_000
 MAX_CONTEXT_TOKENS = 80_000

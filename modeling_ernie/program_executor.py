@@ -77,7 +77,7 @@ def _ambiguity(item: Item) -> str:
     readings = [spell_date(replace(item, reads_rival=reads).date) for reads in (False, True)]
     return (
         f'the date "{item.words}" is ambiguous: it may be {readings[0]} or {readings[1]}, '
-        "and the answer depends on which (set day_first)"
+        "and the answer depends on which (set day_first, or pass --day-first or --month-first)"
     )
 
 
