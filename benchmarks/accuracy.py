@@ -39,20 +39,43 @@ def measure(arguments: argparse.Namespace) -> dict[str, Any]:
     qa, results = load_ernie(arguments), {}
     for name in arguments.only:
         passages = SETS[name](arguments.data)
-        examples = examples_of(sample_passages(passages, arguments.questions, arguments.seed) if arguments.questions else passages)
+        examples = examples_of(
+            sample_passages(passages, arguments.questions, arguments.seed)
+            if arguments.questions
+            else passages
+        )
         answers, questions = ask(qa, examples), [question for question, _ in examples]
         scores = score_questions(questions, answers, score_answer if name == "drop" else score_by_value)
         results[name] = figures(scores)
-        print_table([name, "questions", "F1"], [[kind, row["count"], row["f1"]] for kind, row in results[name]["by_kind"].items()])
+        print_table(
+            [name, "questions", "F1"],
+            [[kind, row["count"], row["f1"]] for kind, row in results[name]["by_kind"].items()],
+        )
         if arguments.answers:
             rows = (
-                {"question": question.text, "gold": question.answers[0].spans, "kind": score.type, "f1": score.f1, "exact_match": score.exact_match} | answer
+                {
+                    "question": question.text,
+                    "gold": question.answers[0].spans,
+                    "kind": score.type,
+                    "f1": score.f1,
+                    "exact_match": score.exact_match,
+                }
+                | answer
                 for question, score, answer in zip(questions, scores, answers, strict=True)
             )
             arguments.answers.mkdir(parents=True, exist_ok=True)
             (arguments.answers / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     print_table(
-        ["set", "questions", "F1", "EM", f"% scored {SURE}+", "their F1", "of them wrong", "calibration error"],
+        [
+            "set",
+            "questions",
+            "F1",
+            "EM",
+            f"% scored {SURE}+",
+            "their F1",
+            "of them wrong",
+            "calibration error",
+        ],
         [[name, *list(row.values())[:-1]] for name, row in results.items()],
     )
     return results

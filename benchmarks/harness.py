@@ -22,7 +22,6 @@ from pipelines.loading import load_pipeline
 
 from .samples import Example
 
-
 _INPUTS = {"drop_file": "questions in DROP's JSON layout", "data": "the folder of source data"}
 
 
@@ -32,7 +31,9 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def make_parser(description: str | None, runs_pipeline: bool = True, takes: str = "drop_file") -> argparse.ArgumentParser:
+def make_parser(
+    description: str | None, runs_pipeline: bool = True, takes: str = "drop_file"
+) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument(takes, type=Path, help=_INPUTS[takes])
     parser.add_argument("--model", default=DEFAULT_MODEL, help="a folder or a Hub id (default: bundled)")

@@ -38,7 +38,10 @@ def _documents(data: Path) -> list[Passage]:
 
 def _faults(_: Path) -> list[Passage]:
     cases = map(json.loads, FAULTS.read_text(encoding="utf-8").splitlines())
-    return [Passage("", case["context"], (_question(case["question"], case["kind"], *case["answers"]),)) for case in cases]
+    return [
+        Passage("", case["context"], (_question(case["question"], case["kind"], *case["answers"]),))
+        for case in cases
+    ]
 
 
 def _squad(data: Path) -> list[Passage]:
@@ -46,7 +49,11 @@ def _squad(data: Path) -> list[Passage]:
         answers = [[answer["text"]] for answer in row["answers"]]
         return _question(row["question"], "answerable" if answers else "unanswerable", *(answers or [[]]))
 
-    paragraphs = (each for article in read_json(data / "score/squad2_dev.json.gz")["data"] for each in article["paragraphs"])
+    paragraphs = (
+        each
+        for article in read_json(data / "score/squad2_dev.json.gz")["data"]
+        for each in article["paragraphs"]
+    )
     return [Passage("", each["context"], tuple(map(question, each["qas"]))) for each in paragraphs]
 
 
@@ -59,24 +66,38 @@ def _figures(printed: str, scale: str) -> tuple[str, str]:
 
 
 def _markdown(rows: list[list[str]]) -> str:
-    return spell_table([[" ".join(cell.replace("|", "/").split()) for cell in row] for row in rows], "markdown")[0]
+    return spell_table(
+        [[" ".join(cell.replace("|", "/").split()) for cell in row] for row in rows], "markdown"
+    )[0]
 
 
 def _tatqa(data: Path) -> list[Passage]:
     def question(row: dict[str, Any]) -> Question:
-        printed = [str(each) for each in (row["answer"] if isinstance(row["answer"], list) else [row["answer"]])]
+        printed = [
+            str(each) for each in (row["answer"] if isinstance(row["answer"], list) else [row["answer"]])
+        ]
         values = zip(*(_figures(each, row["scale"]) for each in printed), strict=True)
         return _question(row["question"], row["answer_type"], printed, *values)
 
     return [
-        Passage("", "\n\n".join([_markdown(entry["table"]["table"]), *(each["text"] for each in entry["paragraphs"])]), tuple(map(question, entry["questions"])))
+        Passage(
+            "",
+            "\n\n".join(
+                [_markdown(entry["table"]["table"]), *(each["text"] for each in entry["paragraphs"])]
+            ),
+            tuple(map(question, entry["questions"])),
+        )
         for entry in read_json(data / "score/tatqa_test_half.json.gz")
     ]
 
 
 def _wtq(data: Path) -> list[Passage]:
     return [
-        Passage(entry["id"], _markdown(entry["table"]), tuple(_question(row["question"], "all", row["answer"]) for row in entry["questions"]))
+        Passage(
+            entry["id"],
+            _markdown(entry["table"]),
+            tuple(_question(row["question"], "all", row["answer"]) for row in entry["questions"]),
+        )
         for entry in read_json(data / "score/wtq_dev.json.gz")
     ]
 
@@ -86,7 +107,9 @@ def _boolq(data: Path) -> list[Passage]:
         answer = "yes" if str(row["answer"]) == "True" else "no"
         return _question(row["question"], answer, [answer])
 
-    return [Passage("", row["passage"], (question(row),)) for row in read_json(data / "score/boolq_dev.json.gz")]
+    return [
+        Passage("", row["passage"], (question(row),)) for row in read_json(data / "score/boolq_dev.json.gz")
+    ]
 
 
 SETS: dict[str, Callable[[Path], list[Passage]]] = {

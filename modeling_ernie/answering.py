@@ -59,18 +59,29 @@ class Answerer:
         self.cache = PassageCache(int(cache_megabytes * 1e6))
 
     def answer(
-        self, pairs: Sequence[tuple[str, str]], top_k: int = 1, batch_size: int = 32, first_index: int = 0, day_first: bool | None = None
+        self,
+        pairs: Sequence[tuple[str, str]],
+        top_k: int = 1,
+        batch_size: int = 32,
+        first_index: int = 0,
+        day_first: bool | None = None,
     ) -> list[list[Prediction]]:
         """The best answers to each (question, context), in order. Errors count from `first_index`."""
         answers: list[list[Prediction]] = [[] for _ in pairs]
         for index, decoder, rivals in self.contests(pairs, batch_size, first_index, day_first):
             found = decoder.best(top_k, self._ranked(rivals))
             chances = rank_scores([each.probability for each in found], self.model.config.calibration)
-            answers[index] = [self._present(*pair, *pairs[index]) for pair in zip(found, chances, strict=True)]
+            answers[index] = [
+                self._present(*pair, *pairs[index]) for pair in zip(found, chances, strict=True)
+            ]
         return answers
 
     def contests(
-        self, pairs: Sequence[tuple[str, str]], batch_size: int = 32, first_index: int = 0, day_first: bool | None = None
+        self,
+        pairs: Sequence[tuple[str, str]],
+        batch_size: int = 32,
+        first_index: int = 0,
+        day_first: bool | None = None,
     ) -> Iterator[tuple[int, Decoder, list[Contender]]]:
         """Each pair's index, its first look, and what the judge chooses among, if the model has one."""
         weights, model = self._weights(), self.model
@@ -79,7 +90,11 @@ class Answerer:
                 _DECODERS[model.config.design](scores, model.config.operations, passage.tokens, question)
                 for (_, passage, question), scores in zip(batch, self._score(batch, weights), strict=True)
             ]
-            rivals = self._look_again(decoders, [passage for _, passage, _ in batch]) if model.second_look else None
+            rivals = (
+                self._look_again(decoders, [passage for _, passage, _ in batch])
+                if model.second_look
+                else None
+            )
             for number, (index, _, _) in enumerate(batch):
                 yield index, decoders[number], rivals[number] if rivals else []
 
@@ -94,14 +109,22 @@ class Answerer:
                 requests.append(None)
         words = self.model.get_input_embeddings().weight
         read = iter(reread(self.model.second_look, words, backend, list(filter(None, requests))))
-        return [contenders(decoder, request and next(read)) for decoder, request in zip(decoders, requests, strict=True)]
+        return [
+            contenders(decoder, request and next(read))
+            for decoder, request in zip(decoders, requests, strict=True)
+        ]
 
     @torch.inference_mode()
     def _ranked(self, rivals: list[Contender]) -> list[Candidate]:
         if not rivals:
             return []
-        chances = self.model.judge(send(clue_table([rival.clues for rival in rivals]), self.model.device)).sigmoid()
-        judged = (replace(rival.candidate, probability=chance) for rival, chance in zip(rivals, chances.tolist(), strict=True))
+        chances = self.model.judge(
+            send(clue_table([rival.clues for rival in rivals]), self.model.device)
+        ).sigmoid()
+        judged = (
+            replace(rival.candidate, probability=chance)
+            for rival, chance in zip(rivals, chances.tolist(), strict=True)
+        )
         return sorted(judged, key=lambda candidate: -candidate.probability)
 
     def _weights(self) -> object:
@@ -119,7 +142,12 @@ class Answerer:
         return stamps, sample.tolist(), self.model.training, torch.is_autocast_enabled(self.model.device.type)
 
     def _batches(
-        self, pairs: Sequence[tuple[str, str]], batch_size: int, first_index: int, weights: object, day_first: bool | None
+        self,
+        pairs: Sequence[tuple[str, str]],
+        batch_size: int,
+        first_index: int,
+        weights: object,
+        day_first: bool | None,
     ) -> Iterator[list[tuple[int, ReadPassage, TokenizedText]]]:
         by_context: dict[str, list[int]] = {}
         for index, (_, context) in enumerate(pairs):

@@ -53,7 +53,11 @@ _LARGEST_BYTE = 127
 def _row_names(rows: Rows) -> dict[str, list[str]]:
     bounds = ["", *rows["relations"]]
     return {
-        "heads.selector": [*rows["operations"], *(f"scale {name}" for name in rows["scales"]), *map(str, range(TALLIES))],
+        "heads.selector": [
+            *rows["operations"],
+            *(f"scale {name}" for name in rows["scales"]),
+            *map(str, range(TALLIES)),
+        ],
         "heads.operation_from_keywords": [*rows["operations"]],
         "heads.primitive_selector": [*rows["primitives"]],
         "heads.roles": [*rows["roles"]],
@@ -74,15 +78,21 @@ def match_rows(weights: Weights, stored: Rows, wanted: Rows) -> Weights:
         head = name.rpartition(".")[0]
         if head in old_names and old_names[head] != new_names[head]:
             if len(tensor) != len(old_names[head]):
-                raise ValueError(f"{name} has {len(tensor)} rows, but the config names {len(old_names[head])}.")
+                raise ValueError(
+                    f"{name} has {len(tensor)} rows, but the config names {len(old_names[head])}."
+                )
             known = dict(zip(old_names[head], tensor, strict=True))
-            matched[name] = torch.stack([known.get(row, torch.zeros_like(tensor[0])) for row in new_names[head]])
+            matched[name] = torch.stack(
+                [known.get(row, torch.zeros_like(tensor[0])) for row in new_names[head]]
+            )
     return matched
 
 
 def from_format_1(weights: Weights, shapes: Mapping[str, torch.Size]) -> Weights:
     """Adds, as zeros, what reads layout and types. Rows are matched apart."""
-    grown = weights | {name: torch.zeros(shape) for name, shape in shapes.items() if name.startswith(NEW_IN_FORMAT_2)}
+    grown = weights | {
+        name: torch.zeros(shape) for name, shape in shapes.items() if name.startswith(NEW_IN_FORMAT_2)
+    }
     if (name := "heads.locator.from_matches.weight") in weights:
         grown[name] = torch.nn.functional.pad(weights[name], (0, shapes[name][1] - weights[name].shape[1]))
     return grown

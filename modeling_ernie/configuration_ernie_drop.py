@@ -123,7 +123,14 @@ class ErnieDropConfig(PreTrainedConfig):
     def to_diff_dict(self) -> dict[str, Any]:
         """Defaults are written too, so that a later release's defaults cannot change a saved model."""
         everything = self.to_dict()
-        always = ("auto_map", "custom_pipelines", "encoder_config", "format_version", "head_rows", "operations")
+        always = (
+            "auto_map",
+            "custom_pipelines",
+            "encoder_config",
+            "format_version",
+            "head_rows",
+            "operations",
+        )
         return super().to_diff_dict() | {key: everything[key] for key in always}
 
 

@@ -84,7 +84,9 @@ class Decoder:
 
     def likely_operations(self) -> Weighted[str]:
         """No answer must be likelier than not; it should not win because the rest is divided."""
-        return self.beam.prune([(chance, name) for name, chance in self.chances.items() if name != "none" or chance > 0.5], 3)
+        return self.beam.prune(
+            [(chance, name) for name, chance in self.chances.items() if name != "none" or chance > 0.5], 3
+        )
 
     @cached_property
     def candidates(self) -> list[Candidate]:
@@ -107,7 +109,9 @@ class Decoder:
         for chance, name in self.likely_operations():
             while waiting and waiting[-1][0] >= chance:
                 yield waiting.pop()
-            waiting += [(chance * share, program) for share, program in self.programs(find_operation(name))][::-1]
+            waiting += [(chance * share, program) for share, program in self.programs(find_operation(name))][
+                ::-1
+            ]
             waiting.sort(key=lambda pair: pair[0])
         yield from reversed(waiting)
 
@@ -120,20 +124,29 @@ class Decoder:
             for chance, unit in self.units(plain.result.unit):
                 for share, scale in self.scales:
                     wanted, odds = replace(program, unit=unit, scale=scale), probability * chance * share
-                    yield from [replace(plain, probability=odds)] if wanted == program else self.executed(odds, wanted)
+                    yield from (
+                        [replace(plain, probability=odds)]
+                        if wanted == program
+                        else self.executed(odds, wanted)
+                    )
 
     def executed(self, probability: float, program: Program) -> list[Candidate]:
         try:
             return [self.candidate(probability, program)]
         except Refusal as refusal:
-            return [Candidate(probability, Program("none"), Result((), "none", str(refusal), is_refusal=True))]
+            return [
+                Candidate(probability, Program("none"), Result((), "none", str(refusal), is_refusal=True))
+            ]
         except ImpossibleProgram:
             return []
 
     def units(self, unit: str | None) -> Weighted[Place | None]:
         named = askable_units(unit, self.question.text)
         logits = [0.0, *(self.scores["unit_logits"][self.question.token_at(place.start)] for place in named)]
-        return [(chance, [None, *named][index]) for chance, index in self.beam.likeliest(softmax(np.array(logits)))]
+        return [
+            (chance, [None, *named][index])
+            for chance, index in self.beam.likeliest(softmax(np.array(logits)))
+        ]
 
     @cached_property
     def scales(self) -> Weighted[str]:
@@ -148,7 +161,10 @@ class Decoder:
             return
         for chance, operands in self.operands.tuples(operation):
             program = Program(operation.name, operands, bounds=self.operands.bounds_for(operation, operands))
-            yield from ((chance * share, replace(program, spans=spans)) for share, spans in self.quotes(operation, program))
+            yield from (
+                (chance * share, replace(program, spans=spans))
+                for share, spans in self.quotes(operation, program)
+            )
 
     def quotes(self, operation: Operation, program: Program) -> Weighted[tuple[Place, ...]]:
         """Doubt about where the evidence or an option lies is not doubt about the answer."""
@@ -176,7 +192,10 @@ class Decoder:
             kept = set(chosen_places(program, 0, *self.texts))
         except ImpossibleProgram:
             return []
-        owners = [self.spans.owners_of(item)[0] if item in kept else (1.0, item) for item in program.operands[0].items]
+        owners = [
+            self.spans.owners_of(item)[0] if item in kept else (1.0, item)
+            for item in program.operands[0].items
+        ]
         return [(math.prod(chance for chance, _ in owners), tuple(span for _, span in owners))]
 
 

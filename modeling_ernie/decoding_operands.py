@@ -30,12 +30,18 @@ def place_at(text: TokenizedText, token: int, kind: str) -> Place:
     word, plain = text.span(token, text.word_end(token)), text.text.layout.plain
     # The network points at a name's first word; the evidence is the whole name.
     block = text.text.layout.block_at(word.start)
-    rest = _NAME.match(plain, word.end, block.end if block else word.end) if plain[word.start].isupper() else None
+    rest = (
+        _NAME.match(plain, word.end, block.end if block else word.end)
+        if plain[word.start].isupper()
+        else None
+    )
     return replace(word, end=rest.end()) if rest else word
 
 
 class OperandDecoder:
-    def __init__(self, scores: dict[str, np.ndarray], passage: TokenizedText, question: TokenizedText, beam: Beam) -> None:
+    def __init__(
+        self, scores: dict[str, np.ndarray], passage: TokenizedText, question: TokenizedText, beam: Beam
+    ) -> None:
         self.scores, self.passage, self.question, self.beam = scores, passage, question, beam
         self.known_operands: dict[tuple[int, Slot, Place | None], Weighted[Operand]] = {}
         self.known_sets: dict[tuple[int, Slot, str], Weighted[Operand]] = {}
@@ -59,7 +65,11 @@ class OperandDecoder:
             found: Weighted[Operand] = []
             for chance, number in self.beam.likeliest(softmax(self.scores["pick_logits"][index])):
                 pick = PICK_NAMES[number]
-                chosen = self.pointed_at(index, slot, previous) if pick == "direct" else self.sets(index, slot, pick)
+                chosen = (
+                    self.pointed_at(index, slot, previous)
+                    if pick == "direct"
+                    else self.sets(index, slot, pick)
+                )
                 found += [(chance * share, operand) for share, operand in chosen]
             self.known_operands[index, slot, previous] = self.beam.prune(found, 2)
         return self.known_operands[index, slot, previous]
@@ -80,7 +90,16 @@ class OperandDecoder:
             logits = logits + (weights + scores["pair_logits"][index]) @ np.stack(relations)
         tokens = [*in_passage, *in_question]
         return [
-            (chance, Operand((place_at(self.passage if number < len(in_passage) else self.question, tokens[number], kind),)))
+            (
+                chance,
+                Operand(
+                    (
+                        place_at(
+                            self.passage if number < len(in_passage) else self.question, tokens[number], kind
+                        ),
+                    )
+                ),
+            )
             for chance, number in self.beam.likeliest(softmax(logits))
         ]
 
@@ -95,8 +114,13 @@ class OperandDecoder:
                 if number and (groups := self.groups(index, EXTENTS[number], kind)):
                     found += [(chance * share, operand) for share, operand in groups]
                     by_token -= chance
-            found += [(by_token * share, operand) for share, operand in self.token_sets(index, member_kind(slot, pick, tested))]
-            self.known_sets[index, slot, pick] = [(chance, replace(operand, pick=pick)) for chance, operand in self.beam.prune(found, 3)]
+            found += [
+                (by_token * share, operand)
+                for share, operand in self.token_sets(index, member_kind(slot, pick, tested))
+            ]
+            self.known_sets[index, slot, pick] = [
+                (chance, replace(operand, pick=pick)) for chance, operand in self.beam.prune(found, 3)
+            ]
         return self.known_sets[index, slot, pick]
 
     def groups(self, index: int, extent: str, kind: str) -> Weighted[Operand]:
@@ -109,13 +133,20 @@ class OperandDecoder:
         likeliest = self.beam.likeliest(chances, 3)
         groups: Counter[tuple[Place, ...]] = Counter()
         for chance, number in likeliest:
-            members = group_of(text, place_at(self.passage, tokens[number], kind), "column" if extent in ROW_FILTERS else extent, kind)
+            members = group_of(
+                text,
+                place_at(self.passage, tokens[number], kind),
+                "column" if extent in ROW_FILTERS else extent,
+                kind,
+            )
             groups[members] += chance / sum(each for each, _ in likeliest)  # type: ignore[assignment]
         return [
             (chance * share, Operand(members, rows=rows))
             for members, chance in groups.items()
             if members
-            for share, rows in (self.row_filters(index, extent, members[0]) if extent in ROW_FILTERS else [(1.0, None)])
+            for share, rows in (
+                self.row_filters(index, extent, members[0]) if extent in ROW_FILTERS else [(1.0, None)]
+            )
         ]
 
     def row_filters(self, index: int, relation: str, member: Place) -> Weighted[RowFilter | None]:
@@ -123,7 +154,9 @@ class OperandDecoder:
             return []
         text, table = self.passage.text, self.passage.table
         in_table = table[:, Feature.TABLE] == table[self.passage.token_at(member.start), Feature.TABLE]
-        tokens = np.flatnonzero(in_table & ((table[:, Feature.ROLE] != Role.HEADER) | (relation == "passing")))
+        tokens = np.flatnonzero(
+            in_table & ((table[:, Feature.ROLE] != Role.HEADER) | (relation == "passing"))
+        )
         chances = softmax(self.scores["filter_logits"][index, tokens])
         pooled: dict[object, tuple[float, RowFilter | None]] = {}
         for chance, number in self.beam.likeliest(chances, 8):
@@ -143,7 +176,9 @@ class OperandDecoder:
             odds = math.exp(-abs(float(logits[number])))
             variants = [(chance / (1 + odds), members) for chance, members in variants]
             variants += [(chance * odds, members ^ {tokens[number]}) for chance, members in variants]
-        return [(chance, Operand(self.members(members, kind))) for chance, members in self.beam.prune(variants, 3)]
+        return [
+            (chance, Operand(self.members(members, kind))) for chance, members in self.beam.prune(variants, 3)
+        ]
 
     def members(self, tokens: frozenset[int], kind: str) -> tuple[Place, ...]:
         """Two mentions of one name in prose are one member, and so are two words of one cell."""
@@ -153,7 +188,10 @@ class OperandDecoder:
             words = self.passage.text.quote(item).replace("’", "'")
             is_name = words[:2].istitle() and token not in self.passage.numbers
             key = (row[Feature.BLOCK] * (row[Feature.ROLE] != Role.PROSE), words) if is_name else item
-            distinct.setdefault((row[Feature.BLOCK], row[Feature.COLUMN]) if row[Feature.TABLE] and kind == "word" else key, item)
+            distinct.setdefault(
+                (row[Feature.BLOCK], row[Feature.COLUMN]) if row[Feature.TABLE] and kind == "word" else key,
+                item,
+            )
         return tuple(distinct.values())
 
     @cached_property
@@ -162,7 +200,9 @@ class OperandDecoder:
         for token in sorted({*self.question.numbers, *self.question.dates}):
             if relation := relations[self.scores["bound_logits"][:, token].argmax()]:
                 scope = int(self.scores["scope_logits"][:, token].argmax())
-                bounds.append(Bound(relation, place_at(self.question, token, "word"), scope - 1 if scope else None))
+                bounds.append(
+                    Bound(relation, place_at(self.question, token, "word"), scope - 1 if scope else None)
+                )
         return tuple(bounds)
 
     def bounds_for(self, operation: Operation, operands: tuple[Operand, ...]) -> tuple[Bound, ...]:

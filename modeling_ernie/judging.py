@@ -50,7 +50,9 @@ def family(candidate: Candidate) -> str:
 def places_to_reread(decoder: Decoder) -> list[CharacterRange] | None:
     """The evidence of the likeliest answers, unless the first look is sure."""
     best = decoder.best(1)[0]
-    if family(best) != "verdict" and best.probability >= (_SURE_OF_READING if family(best) in _READ_FAMILIES else _SURE):
+    if family(best) != "verdict" and best.probability >= (
+        _SURE_OF_READING if family(best) in _READ_FAMILIES else _SURE
+    ):
         return None
     places = [place for each in _first_look(decoder) for place in (each.result.place, *each.result.evidence)]
     places += [span for _, span in decoder.spans.in_passage]
@@ -120,7 +122,8 @@ def _first_clues(candidate: Candidate, decoder: Decoder) -> dict[str, Any]:
         "is_best": answer_key(result) == answer_key(rivals[0].result),
         "log_none": _log(decoder.chances.get("none", 0.0)),
         "agreement": sum(
-            rival.probability * 2 * len(words & _words(rival)) / max(1, len(words) + len(_words(rival))) for rival in rivals
+            rival.probability * 2 * len(words & _words(rival)) / max(1, len(words) + len(_words(rival)))
+            for rival in rivals
         ),
         "words": math.log1p(len(words)),
         "evidence": math.log1p(len(result.evidence)),

@@ -30,7 +30,15 @@ from .poster import PosterHeads, embed_words
 from .text_features import Feature, holds_value
 from .text_tokens import DATE_PARTS, MAGNITUDES
 
-_HUB_OPTIONS = ("cache_dir", "force_download", "proxies", "token", "revision", "local_files_only", "subfolder")
+_HUB_OPTIONS = (
+    "cache_dir",
+    "force_download",
+    "proxies",
+    "token",
+    "revision",
+    "local_files_only",
+    "subfolder",
+)
 
 
 class Design(NamedTuple):
@@ -43,7 +51,11 @@ class Design(NamedTuple):
 def _embed_features(model: Any, tokens: Tensor, passage: Tensor | None) -> Tensor:
     """A question's words are told whether they occur in its `passage`."""
     stems, words = tokens[..., Feature.STEM], embed_words(model, tokens, None)
-    match = torch.zeros_like(stems) if passage is None else (stems > 0) * (1 + same_stems(tokens, passage).any(-1))
+    match = (
+        torch.zeros_like(stems)
+        if passage is None
+        else (stems > 0) * (1 + same_stems(tokens, passage).any(-1))
+    )
     return (
         words
         + model.magnitude_embeddings(tokens[..., Feature.MAGNITUDE])
@@ -55,7 +67,9 @@ def _embed_features(model: Any, tokens: Tensor, passage: Tensor | None) -> Tenso
 
 _DESIGNS = {
     "ernie": Design(lambda config, size: Heads(size, config.head_size, config.operations), _embed_features),
-    "poster": Design(lambda config, size: PosterHeads(size, config.operations, config.number_values), embed_words),
+    "poster": Design(
+        lambda config, size: PosterHeads(size, config.operations, config.number_values), embed_words
+    ),
 }
 
 
@@ -122,7 +136,9 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         hub = {option: kwargs.pop(option) for option in _HUB_OPTIONS if option in kwargs}
         stored = kwargs.pop("config", None) or ErnieDropConfig.from_pretrained(name, **hub)
         config = copy.deepcopy(stored)
-        config.update({key: kwargs.pop(key) for key in list(kwargs) if key != "dtype" and key in vars(config)})
+        config.update(
+            {key: kwargs.pop(key) for key in list(kwargs) if key != "dtype" and key in vars(config)}
+        )
         try:
             weights = from_bytes(load_file(cached_file(name, SAFE_WEIGHTS_NAME, **hub)))
         except SafetensorError as error:
@@ -148,7 +164,9 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
     def set_operations(self, operations: Sequence[str]) -> None:
         """Keeps what is known of each operation that stays. A new one must then be trained."""
         weights, rows = self.state_dict(), self.config.rows
-        self.config.operations = ErnieDropConfig(operations=list(operations), design=self.config.design).operations
+        self.config.operations = ErnieDropConfig(
+            operations=list(operations), design=self.config.design
+        ).operations
         heads = self.design.heads(self.config, self.config.encoder_config.hidden_size)
         self.heads = heads.to(self.device).train(self.training)
         self.load_state_dict(match_rows(weights, rows, self.config.rows))
@@ -206,7 +224,8 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
         biases = [(None, None) if distance is None else self.focus(distance) for distance in distances]
         states = self._read(passages, questions, memories, [attention for attention, _ in biases])
         parts = [
-            self._score(*each) for each in zip(passages, tables, states, value_counts.tolist(), biases, strict=True)
+            self._score(*each)
+            for each in zip(passages, tables, states, value_counts.tolist(), biases, strict=True)
         ]
         scores = _merge(parts, [question for group in groups for question in group])
         if labels is None:
@@ -220,7 +239,14 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
     def _embed(self, tokens: Tensor, passage: Tensor | None = None) -> Tensor:
         return self.design.embed(self, tokens, passage)
 
-    def _score(self, passage: Tensor, questions: Tensor, states: tuple[Tensor, Tensor], value_count: int, biases: tuple[Any, Any]) -> dict[str, Tensor]:
+    def _score(
+        self,
+        passage: Tensor,
+        questions: Tensor,
+        states: tuple[Tensor, Tensor],
+        value_count: int,
+        biases: tuple[Any, Any],
+    ) -> dict[str, Tensor]:
         words, dtype = self.get_input_embeddings().weight.detach(), next(self.heads.parameters()).dtype
         values = holds_value(passage).byte().argsort(descending=True, stable=True)[:value_count]
         scores = self.heads(passage, states[0].to(dtype), questions, states[1].to(dtype), words, values)

@@ -101,7 +101,9 @@ class Reader:
             texts = [passages[number][window.start : window.stop] for number, window in windows[run]]
             memories = [PassageMemory(text, [], []) for text in texts]
             owned = [window.owned(1) for _, window in windows[run]]
-            attention = partial(_attend_within_windows, [len(text) + 2 for text in texts], owned, memories, self.dropout)
+            attention = partial(
+                _attend_within_windows, [len(text) + 2 for text in texts], owned, memories, self.dropout
+            )
             states = self._encode(texts, offset, self.passage_type, attention)
             for (number, _), memory, kept, state in zip(windows[run], memories, owned, states, strict=True):
                 memory.states = state[kept]
@@ -208,7 +210,12 @@ def _add_and_normalise(block: Any, update: Tensor, states: Tensor) -> Tensor:
 
 
 def _attend_within_windows(
-    lengths: list[int], owned: list[slice], memories: list[PassageMemory], dropout: float, layer: int, *projected: Tensor
+    lengths: list[int],
+    owned: list[slice],
+    memories: list[PassageMemory],
+    dropout: float,
+    layer: int,
+    *projected: Tensor,
 ) -> Tensor:
     attended = []
     queries, keys, values = (tensor.split(lengths, 2) for tensor in projected)

@@ -10,7 +10,16 @@ from transformers.utils import ModelOutput
 
 from .net_kernels import send
 from .net_locator import SLOTS, WORD_SLOTS, Located, Locator
-from .net_pairs import MASKED, mask_edges, OWNER_LAYOUTS, OWNER_RELATION_SIZES, OWNER_SIZE, PAIR_RELATIONS, ROLE_SIZE, ROLES
+from .net_pairs import (
+    MASKED,
+    OWNER_LAYOUTS,
+    OWNER_RELATION_SIZES,
+    OWNER_SIZE,
+    PAIR_RELATIONS,
+    ROLE_SIZE,
+    ROLES,
+    mask_edges,
+)
 from .program_choices import EXTENTS, PICK_NAMES, SCALES
 from .program_items import RELATIONS
 from .program_operations import find_operation
@@ -62,7 +71,8 @@ class Heads(nn.Module):
     def __init__(self, hidden_size: int, size: int, operations: Sequence[str]) -> None:
         super().__init__()
         self.primitive_counts = [
-            [find_operation(name).primitives.count(primitive) for primitive in PRIMITIVES] for name in operations
+            [find_operation(name).primitives.count(primitive) for primitive in PRIMITIVES]
+            for name in operations
         ]
         self.locator = Locator(hidden_size, size)
         self.operand = nn.Linear(size, 2)
@@ -97,8 +107,12 @@ class Heads(nn.Module):
     ) -> dict[str, Tensor]:
         """Scores the questions of one passage. `question_states` starts with [CLS]."""
         summary, words = question_states[:, 0], question_states[:, 1 : 1 + question_tokens.shape[1]]
-        located = self.locator(passage_tokens, passage_states, question_tokens, words, summary, word_embeddings, values)
-        scores = self._passage_scores(located, passage_tokens, values) | self._question_scores(words, question_tokens)
+        located = self.locator(
+            passage_tokens, passage_states, question_tokens, words, summary, word_embeddings, values
+        )
+        scores = self._passage_scores(located, passage_tokens, values) | self._question_scores(
+            words, question_tokens
+        )
         # The selector sees what the slots found: whether two events have dates decides how to order them.
         pointers = torch.cat([scores["pointer_logits"][:, :WORD_SLOTS], scores["span_logits"][:, :1]], 1)
         found = _found(pointers, located.everywhere)
@@ -129,14 +143,18 @@ class Heads(nn.Module):
         weight, bias = (torch.cat([getattr(layer, name) for layer in layers]) for name in ("weight", "bias"))
         # Every readout runs over every slot: that is cheaper than slicing the features. The role keys also
         # take some features as they are, so that they do not start from zero as their weights do.
-        weight = weight + functional.pad(torch.eye(ROLE_SIZE, weight.shape[1], dtype=weight.dtype, device=weight.device), (0, 0, 3, 7))
+        weight = weight + functional.pad(
+            torch.eye(ROLE_SIZE, weight.shape[1], dtype=weight.dtype, device=weight.device), (0, 0, 3, 7)
+        )
         everywhere, at_values = (
             functional.linear(features, weight, bias).float().permute(1, 2, 3, 0)
             for features in (located.everywhere, located.at_values)
         )
         later = everywhere.new_zeros(*at_values.shape[:-1], len(tokens)).index_copy(3, values, at_values)
         operands = torch.cat([everywhere[:, :WORD_SLOTS], later], 1)
-        is_no_item = torch.stack([tokens[:, Feature.STEM] == 0] * WORD_SLOTS + [~holds_value(tokens)] * later.shape[1])
+        is_no_item = torch.stack(
+            [tokens[:, Feature.STEM] == 0] * WORD_SLOTS + [~holds_value(tokens)] * later.shape[1]
+        )
         span, tag, owner_prior = everywhere[:, -1, -7:].split([2, 3, 2], 1)
         return {
             "pointer_logits": operands[:, :, 0].masked_fill(is_no_item, MASKED),
@@ -165,7 +183,9 @@ class Heads(nn.Module):
     def _choices(self, described: Tensor, keywords: Tensor) -> dict[str, Tensor]:
         """An operation is also scored by its primitives, so that a rare one shares what others teach."""
         hidden = functional.gelu(self.selector_input(described))
-        operation, scale, tally = self.selector(hidden).float().split([len(self.primitive_counts), len(SCALES), TALLIES], 1)
+        operation, scale, tally = (
+            self.selector(hidden).float().split([len(self.primitive_counts), len(SCALES), TALLIES], 1)
+        )
         counts = send(self.primitive_counts, hidden.device).float()
         shared = self.primitive_selector(torch.cat([hidden, keywords], -1)).float() @ counts.T
         return {

@@ -6,7 +6,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-FAMILIES = ("none", "refusal", "span", "value", "owner", "list", "count", "calculation", "option", "verdict", "test")
+FAMILIES = (
+    "none",
+    "refusal",
+    "span",
+    "value",
+    "owner",
+    "list",
+    "count",
+    "calculation",
+    "option",
+    "verdict",
+    "test",
+)
 CLUES = (
     *FAMILIES,
     # From the first look.

@@ -48,7 +48,9 @@ def project(linear: Any, states: Tensor) -> Tensor:
     return linear(states)
 
 
-def attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None, dropout: float = 0.0) -> Tensor:
+def attend(
+    query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None, dropout: float = 0.0
+) -> Tensor:
     """From [1, heads, tokens, size] to [tokens, heads * size].
 
     A CPU compiles and keeps a half-precision kernel for every new shape. That pays in training, but
@@ -61,7 +63,9 @@ def attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None
     elif query.is_cpu and query.dtype == torch.bfloat16:
         # Three times as fast here as the fused kernel.
         scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
-        attended = functional.dropout((scores if mask is None else scores + mask).softmax(-1), dropout) @ value
+        attended = (
+            functional.dropout((scores if mask is None else scores + mask).softmax(-1), dropout) @ value
+        )
     else:
         attended = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
     return attended[0].transpose(0, 1).flatten(1)

@@ -60,7 +60,9 @@ def _range_edges(tokens: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def _word_slots(tensor: Tensor, dimension: int) -> Tensor:
-    return torch.cat([tensor.narrow(dimension, 0, WORD_SLOTS), tensor.narrow(dimension, len(SLOTS) - 1, 1)], dimension)
+    return torch.cat(
+        [tensor.narrow(dimension, 0, WORD_SLOTS), tensor.narrow(dimension, len(SLOTS) - 1, 1)], dimension
+    )
 
 
 def _sum_between(running: Tensor, lower: Tensor, upper: Tensor) -> Tensor:

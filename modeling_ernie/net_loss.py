@@ -63,12 +63,18 @@ class Factors:
     def pick(self, q: Tensor, slot: Tensor, pick: Tensor, *_: Tensor) -> Tensor:
         return self.scores.pick_logits.log_softmax(-1)[q, slot, pick]
 
-    def direct(self, q: Tensor, slot: Tensor, kind: Tensor, position: Tensor, role: Tensor, previous: Tensor) -> Tensor:
+    def direct(
+        self, q: Tensor, slot: Tensor, kind: Tensor, position: Tensor, role: Tensor, previous: Tensor
+    ) -> Tensor:
         """The slot points straight at this token, given its role and the token of the slot before it."""
         cases, case = torch.stack([q, slot, kind, role, previous], 1).unique(dim=0, return_inverse=True)
         q, slot, kind, role, previous = cases.unbind(1)
-        keys, weights = self.scores.role_weights[q, role].split([ROLE_SIZE, self.scores.pair_logits.shape[-1]], 1)
-        for_role = functional.pad((keys[..., None] * self.scores.role_keys[q, slot]).sum(1), (0, self.questions.shape[1]))
+        keys, weights = self.scores.role_weights[q, role].split(
+            [ROLE_SIZE, self.scores.pair_logits.shape[-1]], 1
+        )
+        for_role = functional.pad(
+            (keys[..., None] * self.scores.role_keys[q, slot]).sum(1), (0, self.questions.shape[1])
+        )
         has_previous = previous != NO_PREVIOUS
         before = self._tokens[q, previous * has_previous]
         relations = torch.stack(pair_relations(self._tokens[q], before[:, None]), 1)
@@ -91,7 +97,11 @@ class Factors:
         """The filter points into this cell's column, and, if the stem counts, at the same word there."""
         tokens, named = self.passages[q], self.passages[q, cell][:, None]
         same = tokens == named
-        fits = same[..., Feature.TABLE] & same[..., Feature.COLUMN] & (same[..., Feature.STEM] | (stem_counts[:, None] == 0))
+        fits = (
+            same[..., Feature.TABLE]
+            & same[..., Feature.COLUMN]
+            & (same[..., Feature.STEM] | (stem_counts[:, None] == 0))
+        )
         return self.scores.filter_logits[q, slot].log_softmax(-1).masked_fill(~fits, MASKED).logsumexp(1)
 
     def scope(self, q: Tensor, scope: Tensor, token: Tensor, *_: Tensor) -> Tensor:
@@ -128,9 +138,7 @@ class Factors:
 
     def ordered(self, q: Tensor, greater_slot: Tensor, kind: Tensor, *_: Tensor) -> Tensor:
         """Of the first two slots, this one arrives at the larger number, later date or later word."""
-        keys = torch.stack([sort_keys(self.passages, order) for order in KINDS], 1)[
-            q, kind
-        ]
+        keys = torch.stack([sort_keys(self.passages, order) for order in KINDS], 1)[q, kind]
         pointer = self._pointer[..., : keys.shape[1]]
         return _log(exceeds(pointer[q, greater_slot, kind], pointer[q, 1 - greater_slot, kind], keys))
 
@@ -199,7 +207,10 @@ class Factors:
     @cached_property
     def _picked(self) -> Tensor:
         """[questions, slots, positions]: the chance of arriving at a token by a pick from the slot's set."""
-        members, picks = self.scores.member_logits[:, :_SEARCHED_SLOTS], self.scores.pick_logits[:, :_SEARCHED_SLOTS]
+        members, picks = (
+            self.scores.member_logits[:, :_SEARCHED_SLOTS],
+            self.scores.pick_logits[:, :_SEARCHED_SLOTS],
+        )
         picked = pick_probs(members.flatten(0, 1), self.passages.repeat_interleave(_SEARCHED_SLOTS, 0))
         from_sets = (picks.softmax(-1)[..., 1:, None] * picked.unflatten(0, members.shape[:2])).sum(2)
         return functional.pad(from_sets, (0, self.questions.shape[1]))
@@ -207,7 +218,10 @@ class Factors:
     @cached_property
     def _pointer(self) -> Tensor:
         """[questions, slots, kinds, positions], whatever the slots' roles."""
-        logits, picks = self._pointer_logits[:, :_SEARCHED_SLOTS], self.scores.pick_logits[:, :_SEARCHED_SLOTS]
+        logits, picks = (
+            self._pointer_logits[:, :_SEARCHED_SLOTS],
+            self.scores.pick_logits[:, :_SEARCHED_SLOTS],
+        )
         direct = logits[:, :, None].masked_fill(~self._allowed[:, None], MASKED).softmax(-1)
         return picks.softmax(-1)[..., :1, None] * direct + self._picked[:, :, None]
 
@@ -225,7 +239,9 @@ class Factors:
         scores = self.scores
         columns = torch.arange(scores.owner_queries.shape[1], device=q.device)
         queries = scores.owner_queries[q[:, None, None], columns, anchors[..., None]]
-        edges = owner_log_probs(queries, scores.owner_keys[q], scores.owner_layout_logits[q], self.passages[q], anchors)
+        edges = owner_log_probs(
+            queries, scores.owner_keys[q], scores.owner_layout_logits[q], self.passages[q], anchors
+        )
         rows = torch.arange(len(q), device=q.device)
         return edges[rows, :, 0, first] + edges[rows, :, 1, last]
 

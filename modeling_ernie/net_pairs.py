@@ -15,7 +15,11 @@ from .text_features import Feature, Role, Stretch
 # Finite, so that sums of masked scores keep their gradients defined.
 MASKED = -1e4
 # A slot's role is the primitive that takes it, and as which argument.
-ROLES = tuple(f"{name} {argument}" for name, primitive in PRIMITIVES.items() for argument in range(min(2, len(primitive.takes))))
+ROLES = tuple(
+    f"{name} {argument}"
+    for name, primitive in PRIMITIVES.items()
+    for argument in range(min(2, len(primitive.takes)))
+)
 ROLE_SIZE = 8
 NO_PREVIOUS = 1 << 24
 PAIR_RELATIONS = 14
@@ -63,7 +67,9 @@ def pair_relations(tokens: Any, previous: Any) -> list[Any]:
     ]
 
 
-def owner_log_probs(queries: Tensor, keys: Tensor, layouts: Tensor, tokens: Tensor, anchors: Tensor) -> Tensor:
+def owner_log_probs(
+    queries: Tensor, keys: Tensor, layouts: Tensor, tokens: Tensor, anchors: Tensor
+) -> Tensor:
     """Where the owner of each anchor starts and ends: [rows, anchors, 2, length].
 
     Each row has its anchors' `owner_queries`, its `owner_keys`, `owner_layout_logits` and passage tokens.
@@ -80,7 +86,9 @@ def owner_log_probs(queries: Tensor, keys: Tensor, layouts: Tensor, tokens: Tens
         tokens[..., Feature.SENTENCE],
     )
     for counter, size in zip(counters, OWNER_RELATION_SIZES[1:], strict=True):
-        relations.append((counter[:, None] - counter.gather(1, anchors)[..., None] + size // 2).clamp(0, size - 1))
+        relations.append(
+            (counter[:, None] - counter.gather(1, anchors)[..., None] + size // 2).clamp(0, size - 1)
+        )
     for scores, relation in zip(relation_scores, relations, strict=True):
         logits = logits + scores.gather(3, relation[:, :, None].expand(-1, -1, 2, -1))
     logits = logits + torch.einsum("rek,ralk->rael", layouts, _owner_layouts(tokens, anchors))

@@ -70,7 +70,11 @@ class DropQAPipeline(Pipeline):
         return self._stream(iter(inputs), batch_size, options)
 
     def _sanitize_parameters(  # type: ignore[override]
-        self, top_k: int | None = None, min_score: float | None = None, day_first: bool | None = None, **unknown: Any
+        self,
+        top_k: int | None = None,
+        min_score: float | None = None,
+        day_first: bool | None = None,
+        **unknown: Any,
     ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if names := set(unknown) - {"local_files_only"}:
             raise TypeError(f"Unknown option: {', '.join(sorted(names))}.")
@@ -87,7 +91,9 @@ class DropQAPipeline(Pipeline):
 
     def preprocess(self, example: Any, index: int = 0) -> Any:  # type: ignore[override]
         if not isinstance(example, Mapping):
-            raise InputError(index, f"expected a dict with question and context, not {type(example).__name__}")
+            raise InputError(
+                index, f"expected a dict with question and context, not {type(example).__name__}"
+            )
         try:
             for field in ("question", "context"):
                 check_text(field, example.get(field))
@@ -110,7 +116,11 @@ class DropQAPipeline(Pipeline):
     ) -> list[Any]:
         pairs = [self.preprocess(example, index) for index, example in enumerate(examples, first_index)]
         found = self._forward(
-            pairs, top_k=options.get("top_k", 1), batch_size=batch_size, first_index=first_index, day_first=options.get("day_first")
+            pairs,
+            top_k=options.get("top_k", 1),
+            batch_size=batch_size,
+            first_index=first_index,
+            day_first=options.get("day_first"),
         )
         return [self.postprocess(answers, **options) for answers in found]
 

@@ -103,7 +103,11 @@ class _Execution:
         program = self.program
         head = find_operation(program.operation).quotes
         if head in ("owner", "owners"):
-            owned = program.operands[0].items if head == "owners" else chosen_places(program, 0, *self.texts.values())
+            owned = (
+                program.operands[0].items
+                if head == "owners"
+                else chosen_places(program, 0, *self.texts.values())
+            )
             if len(owned) != len(program.spans):
                 raise ImpossibleProgram("every item needs one owner")
             self.owners = {place: self.item(span) for place, span in zip(owned, program.spans, strict=True)}
@@ -143,7 +147,9 @@ class _Execution:
             result,
             spans=(spell_number(value),),
             type="number",
-            place=Place("context", written.start, written.end) if written and written.value == full_value else None,
+            place=Place("context", written.start, written.end)
+            if written and written.value == full_value
+            else None,
             unit=f"{scale} {unit}".strip() or None,
             display=display_quantity(full_value, unit),
         )
@@ -157,7 +163,9 @@ class _Execution:
                 answer = self.texts["context"].quote(place)
                 result = replace(result, explanation=f'read "{answer}"')
         is_time = date.seconds is not None and date.month is None
-        return replace(result, spans=(answer,), type="time" if is_time else "date", place=place, display=answer)
+        return replace(
+            result, spans=(answer,), type="time" if is_time else "date", place=place, display=answer
+        )
 
     def truth(self, term: Term, result: Result) -> Result:
         answer = "yes" if term.value else "no"
@@ -183,7 +191,11 @@ class _Execution:
 
 def _without_stale_unit(value: Quantity, tree: Node) -> Quantity:
     converts = any(isinstance(each, int) and each >= _SMALLEST_CONVERSION for each in tree.arguments)
-    return replace(value, units=()) if converts and value.unit and UNITS[value.unit].dimension != "money" else value
+    return (
+        replace(value, units=())
+        if converts and value.unit and UNITS[value.unit].dimension != "money"
+        else value
+    )
 
 
 def _as_kind(term: Term, kind: str) -> Term:

@@ -70,7 +70,9 @@ class Item:
     def number(self) -> Quantity:
         if (number := self.text.number_at(self.place)) is None:
             raise ImpossibleProgram(f"{self.words!r} is not a number")
-        return Quantity(number.value, (number.unit,) if number.unit else (), (number.per,) if number.per else ())
+        return Quantity(
+            number.value, (number.unit,) if number.unit else (), (number.per,) if number.per else ()
+        )
 
     @property
     def date(self) -> Date:

@@ -107,7 +107,15 @@ class Operation:
         for hole, node, index in holes(self.tree):
             taken = PRIMITIVES[node.primitive].takes[index]
             if hole.name not in QUOTES:
-                found.setdefault(hole.name, Slot(taken.removesuffix("s").replace("term", "number"), taken.endswith("s"), node.primitive, index))
+                found.setdefault(
+                    hole.name,
+                    Slot(
+                        taken.removesuffix("s").replace("term", "number"),
+                        taken.endswith("s"),
+                        node.primitive,
+                        index,
+                    ),
+                )
         if sorted(found) != list(SLOT_NAMES[: len(found)]):
             raise ValueError(f"the operands of {self.name!r} must be a, b, c and so on, without a gap")
         return tuple(found[name] for name in sorted(found))

@@ -63,7 +63,9 @@ def _places(*items: Item) -> list[int]:
 
 
 def _test(name: str, kind: str, keys: Callable[..., list[Any]], holds: Any, working: str) -> Primitive:
-    return Primitive(name, (kind, kind), "truth", lambda *pair: holds(*keys(*pair)), f"{working}? {{value}}", STATEMENT)
+    return Primitive(
+        name, (kind, kind), "truth", lambda *pair: holds(*keys(*pair)), f"{working}? {{value}}", STATEMENT
+    )
 
 
 def _option(name: str, kind: str, keys: Callable[..., list[Any]], beats: Any, working: str) -> Primitive:
@@ -78,7 +80,9 @@ def _option(name: str, kind: str, keys: Callable[..., list[Any]], beats: Any, wo
             raise ImpossibleProgram("a comparison needs two options")
         return [options[second_wins(one, other)]]
 
-    return Primitive(name, (kind, kind, "quotes"), "quotes", choose, f"{working}, so {{value}}", STATEMENT, second_wins)
+    return Primitive(
+        name, (kind, kind, "quotes"), "quotes", choose, f"{working}, so {{value}}", STATEMENT, second_wins
+    )
 
 
 def _whole(count: int, unit: str = "") -> Quantity:

@@ -84,7 +84,9 @@ class _Writer:
     def spell(self, value: Any, kind: str) -> str:
         if isinstance(value, Quantity):
             shows_unit = self.shows_units and value.unit not in ("", "percent")
-            return display_quantity(value.rounded(), value.unit) if shows_unit else spell_number(value.rounded())
+            return (
+                display_quantity(value.rounded(), value.unit) if shows_unit else spell_number(value.rounded())
+            )
         if isinstance(value, Item):
             return f'"{value.words}"' if kind == "quotes" else value.words
         if kind == "truth":

@@ -122,8 +122,12 @@ class _Marker:
             if row < table.header_rows:
                 rows[:, Feature.ROLE] = Role.HEADER
                 continue
-            rows[:, Feature.ROLE] = Role.TOTAL if row in table.total_rows else Role.CELL if cell.column else Role.LABEL
-            for stretch, header in zip((Stretch.HEADER, Stretch.UPPER_HEADER), table.headers(cell.column), strict=False):
+            rows[:, Feature.ROLE] = (
+                Role.TOTAL if row in table.total_rows else Role.CELL if cell.column else Role.LABEL
+            )
+            for stretch, header in zip(
+                (Stretch.HEADER, Stretch.UPPER_HEADER), table.headers(cell.column), strict=False
+            ):
                 rows[:, stretch.columns] = self.tokens(header)
 
 

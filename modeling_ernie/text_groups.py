@@ -56,7 +56,9 @@ def _list(text: Text, place: Place) -> list[Place]:
     block = text.layout.block_at(place.start)
     if block is None or block.list_id is None:
         return []
-    return [Place("context", each.start, each.end) for each in text.layout.blocks if each.list_id == block.list_id]
+    return [
+        Place("context", each.start, each.end) for each in text.layout.blocks if each.list_id == block.list_id
+    ]
 
 
 def _run(text: Text, place: Place) -> list[Place]:

@@ -178,7 +178,10 @@ def _mark_kinds(tokens: TokenizedText) -> None:
     table = tokens.table
     for token, number in tokens.numbers.items():
         if number.unit:
-            table[token, [Feature.UNIT, Feature.VALUE_KIND]] = _stem(number.unit), _value_kind(UNITS[number.unit].dimension)
+            table[token, [Feature.UNIT, Feature.VALUE_KIND]] = (
+                _stem(number.unit),
+                _value_kind(UNITS[number.unit].dimension),
+            )
     for token, date in tokens.dates.items():
         if date.seconds is not None:
             table[token, Feature.VALUE_KIND] = _value_kind("time of day")

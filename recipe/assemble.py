@@ -39,7 +39,9 @@ def record_contests(model: Any, tokenizer: Any, questions: Path, shard: slice) -
         {
             "passage": asked[index][0].id,
             "clues": [rival.clues for rival in rivals],
-            "worth": [_worth(rival.candidate.result.spans, asked[index][1].answers[0].spans) for rival in rivals],
+            "worth": [
+                _worth(rival.candidate.result.spans, asked[index][1].answers[0].spans) for rival in rivals
+            ],
         }
         for index, _, rivals in contests
     ]
@@ -68,7 +70,9 @@ def fit_judge(contests: list[dict[str, Any]]) -> Judge:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first-look", type=Path, required=True, help="a folder that run_drop.py wrote")
-    parser.add_argument("--second-look", type=Path, required=True, help="the weights from train_second_look.py")
+    parser.add_argument(
+        "--second-look", type=Path, required=True, help="the weights from train_second_look.py"
+    )
     commands = parser.add_subparsers(dest="command", required=True)
     record = commands.add_parser("record", help="answer held-out questions, and write down the contenders")
     record.add_argument("questions", type=Path)
@@ -79,12 +83,19 @@ def main() -> None:
     fit.add_argument("--output", type=Path, required=True)
     arguments = parser.parse_args()
 
-    model, tokenizer = joined(arguments.first_look, arguments.second_look), AutoTokenizer.from_pretrained(arguments.first_look)
+    model, tokenizer = (
+        joined(arguments.first_look, arguments.second_look),
+        AutoTokenizer.from_pretrained(arguments.first_look),
+    )
     if arguments.command == "record":
         shard = slice(arguments.shard[0], None, arguments.shard[1])
-        arguments.contests.write_text(json.dumps(record_contests(model, tokenizer, arguments.questions, shard)))
+        arguments.contests.write_text(
+            json.dumps(record_contests(model, tokenizer, arguments.questions, shard))
+        )
         return
-    model.judge = fit_judge([contest for path in arguments.contests for contest in json.loads(path.read_text())])
+    model.judge = fit_judge(
+        [contest for path in arguments.contests for contest in json.loads(path.read_text())]
+    )
     model.save_pretrained(arguments.output, state_dict=stored_as(model.state_dict(), "int8"))
     tokenizer.save_pretrained(arguments.output)
 

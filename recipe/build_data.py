@@ -12,27 +12,36 @@ from pathlib import Path
 from modeling_ernie.data.program_json import write_passages
 from modeling_ernie.data.readers import read_passages
 from modeling_ernie.data.records import Passage
+from modeling_ernie.text_passage import Text
 from recipe.generators.editing import Revision, follow
+from recipe.generators.layout import ask_about_layout
 from recipe.generators.variation import unanswerable
 from recipe.label_files import is_held_out, text_id
-from recipe.sources import SLOW_SOURCES, SOURCES
+from recipe.sources import LAID_OUT_SOURCES, SLOW_SOURCES, SOURCES
 
 _PIECE = re.compile(r"[^\W\d]{1,8}|\d{1,3}|[^\w\s|]")
 _LONGEST_PASSAGE = 1400
+_GENERATED_PER_PASSAGE = 5
 _JOINED_SHARE = 0.06
 _MISMATCHED_SHARE = 0.2
 
 
 def estimated_tokens(passage: Passage) -> int:
-    return sum(len(_PIECE.findall(text)) for text in (passage.context, *(each.text for each in passage.questions)))
+    return sum(
+        len(_PIECE.findall(text)) for text in (passage.context, *(each.text for each in passage.questions))
+    )
 
 
-def draw(passages: list[Passage], tokens: float, uses: Counter[str], rng: random.Random) -> Iterator[Passage]:
-    """Up to that many tokens of the passages that earlier stages used least."""
+def draw(
+    passages: list[Passage], tokens: float, generated: int, uses: Counter[str], rng: random.Random
+) -> Iterator[Passage]:
+    """Up to that many tokens of the passages that earlier stages used least, with up to `generated` more questions each."""
     for passage in sorted(passages, key=lambda each: (uses[text_id(each.context)], rng.random())):
         if tokens <= 0:
             return
         if len(_PIECE.findall(passage.context)) <= _LONGEST_PASSAGE:
+            more = ask_about_layout(Text(passage.context), rng, generated) if generated else []
+            passage = replace(passage, questions=(*passage.questions, *more))
             tokens -= estimated_tokens(passage)
             uses[text_id(passage.context)] += 1
             yield passage
@@ -44,7 +53,9 @@ def _subject(passage: Passage) -> set[str]:
 
 def _are_unrelated(one: Passage, other: Passage) -> bool:
     first, second = _subject(one), _subject(other)
-    return one.id.split("-")[0] != other.id.split("-")[0] and len(first & second) < 0.1 * min(len(first), len(second))
+    return one.id.split("-")[0] != other.id.split("-")[0] and len(first & second) < 0.1 * min(
+        len(first), len(second)
+    )
 
 
 def joined(passages: list[Passage]) -> Passage:
@@ -67,7 +78,11 @@ def with_distractors(passages: list[Passage], rng: random.Random) -> Iterator[Pa
             if sum(len(each.context) for each in waiting) > 3500:
                 yield joined(waiting)
                 waiting = []
-        elif rng.random() < _MISMATCHED_SHARE and _are_unrelated(passage, other) and len((stray := rng.choice(other.questions)).text) > 40:
+        elif (
+            rng.random() < _MISMATCHED_SHARE
+            and _are_unrelated(passage, other)
+            and len((stray := rng.choice(other.questions)).text) > 40
+        ):
             yield replace(passage, questions=(*passage.questions, unanswerable(stray)))
         else:
             yield passage
@@ -87,20 +102,34 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of source data")
     parser.add_argument("--output", type=Path, required=True)
-    parser.add_argument("--uses", type=Path, help="a record of the passages drawn so far, kept from stage to stage")
+    parser.add_argument(
+        "--uses", type=Path, help="a record of the passages drawn so far, kept from stage to stage"
+    )
     parser.add_argument("--held-out", action="store_true", help="draw the passages that training leaves out")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("amounts", nargs="+", metavar="SOURCE=THOUSANDS", help=f"of tokens, from: {', '.join(SOURCES)}")
+    parser.add_argument(
+        "amounts", nargs="+", metavar="SOURCE=THOUSANDS", help=f"of tokens, from: {', '.join(SOURCES)}"
+    )
     arguments = parser.parse_args()
 
     arguments.output.parent.mkdir(parents=True, exist_ok=True)
     rng, passages = random.Random(arguments.seed), []
-    uses = Counter(json.loads(arguments.uses.read_text()) if arguments.uses and arguments.uses.exists() else {})
+    uses = Counter(
+        json.loads(arguments.uses.read_text()) if arguments.uses and arguments.uses.exists() else {}
+    )
     for name, _, thousands in (amount.partition("=") for amount in arguments.amounts):
-        offered = [each for each in read_source(name, arguments.data, arguments.output.parent, rng) if each.questions and is_held_out(each.context) == arguments.held_out]
-        drawn = list(draw(offered, 1000 * float(thousands), uses, rng))
+        offered = [
+            each
+            for each in read_source(name, arguments.data, arguments.output.parent, rng)
+            if each.questions and is_held_out(each.context) == arguments.held_out
+        ]
+        generated = _GENERATED_PER_PASSAGE * (name in LAID_OUT_SOURCES and not arguments.held_out)
+        drawn = list(draw(offered, 1000 * float(thousands), generated, uses, rng))
         questions, tokens = sum(len(each.questions) for each in drawn), sum(map(estimated_tokens, drawn))
-        print(f"{name}: {len(drawn):,} of {len(offered):,} passages, {questions:,} questions, about {tokens:,} tokens", flush=True)
+        print(
+            f"{name}: {len(drawn):,} of {len(offered):,} passages, {questions:,} questions, about {tokens:,} tokens",
+            flush=True,
+        )
         passages += drawn
     rng.shuffle(passages)
     write_passages(passages if arguments.held_out else with_distractors(passages, rng), arguments.output)

@@ -49,7 +49,9 @@ def read_contexts(data: Path, source: str) -> dict[str, str]:
         return {row["id"]: row["text"] for row in map(json.loads, rows)}
     if source == "drop":
         named = {name: entry["passage"] for name, entry in read_json(data / "drop/train_more.json").items()}
-        return named | {text_id(row["passage"]): row["passage"] for row in read_json(data / "drop/unanswered.json.gz")}
+        return named | {
+            text_id(row["passage"]): row["passage"] for row in read_json(data / "drop/unanswered.json.gz")
+        }
     articles = read_json(data / "other/squad_train_part.json.gz")["data"]
     contexts = (paragraph["context"] for article in articles for paragraph in article["paragraphs"])
     return {text_id(context): context for context in contexts}
@@ -60,7 +62,11 @@ def labelled_passages(path: Path, data: Path) -> list[LabelledPassage]:
     for number, line in enumerate(path.read_text(encoding="utf-8").split("\n"), 1):
         if line.startswith("# "):
             source, _, name = line[2:].strip().partition(" ")
-            passages.append(LabelledPassage(name, "" if source == "written" else read_contexts(data, source).get(name, "")))
+            passages.append(
+                LabelledPassage(
+                    name, "" if source == "written" else read_contexts(data, source).get(name, "")
+                )
+            )
         elif line.startswith(">") and passages:
             passages[-1].context += line[2:] + "\n"
         elif line.startswith("Q ") and passages:

@@ -13,6 +13,7 @@ from recipe.converters.gsm8k import read_gsm8k
 from recipe.converters.plain import read_plain
 from recipe.converters.tatqa import read_tatqa
 from recipe.converters.wtq import read_wtq
+from recipe.generators.everyday import generate_everyday
 from recipe.generators.football import read_games
 from recipe.generators.labelled import attach_programs
 from recipe.generators.mixture import Amounts, Sources, mix
@@ -20,6 +21,7 @@ from recipe.generators.sheets import read_sheets
 from recipe.label_files import LABELS, read_labels
 
 Source = Callable[[Path, random.Random], list[Passage]]
+_EVERYDAY_PASSAGES = 3000
 
 
 def _sheets(data: Path, rng: random.Random) -> list[Passage]:
@@ -41,7 +43,9 @@ def _converted(read: Source, *names: str) -> Source:
 def _plain(data: Path, rng: random.Random) -> list[Passage]:
     """SQuAD's paragraphs with the questions that were written for them, XQuAD and Quoref."""
     written = {passage.context: passage.questions for passage in read_labels(data, ["squad"])}
-    passages = _converted(read_plain, "squad_train_part.json.gz", "xquad_en.json", "quoref_dev.json.gz")(data, rng)
+    passages = _converted(read_plain, "squad_train_part.json.gz", "xquad_en.json", "quoref_dev.json.gz")(
+        data, rng
+    )
     passages = [replace(each, questions=each.questions + written.pop(each.context, ())) for each in passages]
     # A passage costs as much as fifteen questions, so one with few is poor value.
     return [passage for passage in passages if len(passage.questions) >= 5]
@@ -52,10 +56,13 @@ SOURCES: dict[str, Source] = {
     "drop": lambda data, _: read_labels(data, ["drop"]),
     "sheets": _sheets,
     "plain": _plain,
+    "everyday": lambda _, rng: [generate_everyday(rng) for _ in range(_EVERYDAY_PASSAGES)],
     "boolq": _converted(read_plain, "boolq_train_part.json.gz"),
     "tatqa": _converted(read_tatqa, "tatqa_dev.json", "tatqa_train_part.json.gz"),
     "finqa": _converted(read_finqa, "finqa_dev_part.json.gz"),
     "gsm8k": _converted(read_gsm8k, "gsm8k_train.json.gz"),
     "wtq": _converted(read_wtq, "wtq_train.json.gz"),
 }
-SLOW_SOURCES = ("sheets", "tatqa", "finqa", "gsm8k", "wtq")
+# These get generated questions too, which cost little once their passage is read.
+LAID_OUT_SOURCES = ("documents", "wtq", "tatqa")
+SLOW_SOURCES = ("everyday", "sheets", "tatqa", "finqa", "gsm8k", "wtq")

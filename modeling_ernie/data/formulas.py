@@ -41,7 +41,9 @@ def _standard_spelling(tree: Node) -> tuple[str, list[int]]:
     tree = _tidy(tree)
     tree = tree if isinstance(tree, Node) else Node("amount", (tree,))
     names = list(dict.fromkeys(hole.name for hole, _, _ in holes(tree) if hole.name not in QUOTES))
-    renamed = fill(tree, lambda hole: Hole(SLOT_NAMES[names.index(hole.name)]) if hole.name in names else hole)
+    renamed = fill(
+        tree, lambda hole: Hole(SLOT_NAMES[names.index(hole.name)]) if hole.name in names else hole
+    )
     return spell_formula(renamed), [SLOT_NAMES.index(name) for name in names]
 
 

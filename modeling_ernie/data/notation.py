@@ -72,21 +72,27 @@ class _Reader:
     def __init__(self, context: Text, question: Text) -> None:
         self.context, self.question = context, question
 
-    def program(self, formula: str, fields: list[str], cues: list[Place], bounds: list[Bound], quoted: str) -> Program:
+    def program(
+        self, formula: str, fields: list[str], cues: list[Place], bounds: list[Bound], quoted: str
+    ) -> Program:
         if formula in ("yes", "no") and len(fields) == 1 and not quoted:
             quoted = fields.pop()
         written = find_operation(formula)
         if len(fields) != len(written.slots):
             raise ValueError(f"{formula} takes {len(written.slots)} operands")
         tested = limit_kind(self.question, bounds[0].limit) if bounds else "word"
-        operands = [self.operand(field, slot, tested) for field, slot in zip(fields, written.slots, strict=True)]
+        operands = [
+            self.operand(field, slot, tested) for field, slot in zip(fields, written.slots, strict=True)
+        ]
         operands = _with_cues(operands, cues, written.quotes == "options")
         name, order = standard_operation(formula)
         operands = [operands[slot] for slot in order]
         if (mirror := mirrored(name)) and _is_asked(operands[0]) and not _is_asked(operands[1]):
             name, operands = mirror, operands[::-1]
         program = Program(name, tuple(operands), bounds=_with_slots(bounds, operands))
-        return replace(program, spans=tuple(cues) if written.quotes == "options" else self.spans(program, quoted))
+        return replace(
+            program, spans=tuple(cues) if written.quotes == "options" else self.spans(program, quoted)
+        )
 
     def operand(self, field: str, slot: Slot, tested: str) -> Operand:
         pick, _, listed = field.partition(": ")
@@ -112,7 +118,9 @@ class _Reader:
         if len(self.context.layout.blocks) > 1:
             return resolve_several(references, self.context)
         # In prose, a counted name stands for its first mention, and a repeated number is ambiguous.
-        return tuple(resolve(each, self.context, None if re.search(r"\d", each) else 0) for each in references)
+        return tuple(
+            resolve(each, self.context, None if re.search(r"\d", each) else 0) for each in references
+        )
 
     def spans(self, program: Program, quoted: str) -> tuple[Place, ...]:
         head = find_operation(program.operation).quotes
@@ -121,10 +129,14 @@ class _Reader:
         references = quoted.split("; ") if head in ("tagged_spans", "owners") else [quoted]
         if head in ("owner", "owners"):
             owned = program.operands[0].items
-            owned = tuple(chosen_places(program, 0, self.context, self.question)) if head == "owner" else owned
+            owned = (
+                tuple(chosen_places(program, 0, self.context, self.question)) if head == "owner" else owned
+            )
             if len(owned) != len(references):
                 raise ValueError("every item needs one owner")
-            return tuple(resolve(each, self.context, item) for each, item in zip(references, owned, strict=True))
+            return tuple(
+                resolve(each, self.context, item) for each, item in zip(references, owned, strict=True)
+            )
         if head == "question_span":
             return (self.item(f"?{quoted.removeprefix('?')}"),)
         if head == "tagged_spans":
@@ -157,7 +169,9 @@ def _with_slots(bounds: list[Bound], operands: list[Operand]) -> tuple[Bound, ..
     return tuple(replace(bound, slot=slot_of(bound.limit)) for bound in bounds)
 
 
-def _verified(program: Program, expected: str | None, context: Text, question: Text) -> tuple[Program, Result]:
+def _verified(
+    program: Program, expected: str | None, context: Text, question: Text
+) -> tuple[Program, Result]:
     """The program, or the variant of it that the expected answer shows to be meant, and its result."""
     failure: ValueError | None = None
     for variant in _variants(program, question) if expected is not None else [program]:
@@ -185,13 +199,18 @@ def _variants(program: Program, question: Text) -> Iterator[Program]:
     operation = find_operation(program.operation)
     if operation.gives == "date":
         formula = "a" if program.operation == "date" else FORMULAS.get(program.operation, program.operation)
-        yield from (replace(program, operation=standard_operation(f"{part}({formula})")[0]) for part in ("day", "time"))
+        yield from (
+            replace(program, operation=standard_operation(f"{part}({formula})")[0])
+            for part in ("day", "time")
+        )
     if program.operation in ("years_between", "months_between"):
         yield replace(program, operation=f"calendar_{program.operation}")
     if program.operation == "ratio":
         yield replace(program, operation="per")
     if operation.is_amount and not program.unit and not program.scale:
-        yield from (replace(program, unit=Place("question", unit.start, unit.end)) for unit in question.unit_names)
+        yield from (
+            replace(program, unit=Place("question", unit.start, unit.end)) for unit in question.unit_names
+        )
         yield from (replace(program, scale=scale) for scale in SCALES[1:] if scale[1:] in question.lowered)
 
 
@@ -209,7 +228,10 @@ def _agrees(expected: str, result: Result, program: Program, context: Text) -> b
     numbers = [context.number_at(place) for place in result.evidence if place.source == "context"]
     printed = {number.scale for number in numbers if number and number.scale in SCALE_SIZES.values()}
     is_asked_otherwise = program.scale or not find_operation(program.operation).is_amount
-    return any(abs(value - Decimal(computed) / scale) <= _TOLERANCE for scale in {1} | (set() if is_asked_otherwise else printed))
+    return any(
+        abs(value - Decimal(computed) / scale) <= _TOLERANCE
+        for scale in {1} | (set() if is_asked_otherwise else printed)
+    )
 
 
 def _words(text: str) -> list[str]:

@@ -22,7 +22,9 @@ def resolve(reference: str, context: Text, near: int | Place | None = None) -> P
     if len(places) == 1:
         return places[0]
     block = context.layout.block_at(origin) if origin else None
-    return min(places, key=lambda place: (context.layout.block_at(place.start) != block, abs(place.start - origin)))
+    return min(
+        places, key=lambda place: (context.layout.block_at(place.start) != block, abs(place.start - origin))
+    )
 
 
 def candidates(reference: str, context: Text) -> list[Place]:
@@ -47,7 +49,9 @@ def occurrences(reference: str, context: Text) -> list[Place]:
     # "12" is not a quote from "12.5" or "3,12", though a comma between cells divides as any other does.
     opening = r"(?<!\d)(?<!\d[.,])" if quote[0].isdigit() else r"(?<!\w)" if quote[0].isalpha() else ""
     closing = r"(?![.,]?\d)" if quote[-1].isdigit() else r"(?!\w)" if quote[-1].isalpha() else ""
-    body = "{}({}){}".format(*(r"\s+".join(map(re.escape, re.split(" +", part))) for part in (before, target, after)))
+    body = "{}({}){}".format(
+        *(r"\s+".join(map(re.escape, re.split(" +", part))) for part in (before, target, after))
+    )
     pattern = re.compile(opening + body + closing)
     found = list(pattern.finditer(context.string)) or list(pattern.finditer(context.layout.plain))
     return [Place("context", *match.span(1)) for match in found]
@@ -62,7 +66,9 @@ def most_relevant(places: Sequence[Place], context: Text, question: str) -> Plac
         block = context.layout.block_at(place.start)
         start, end = max(0, place.start - _NEARBY_CHARACTERS), place.end + _NEARBY_CHARACTERS
         own = context.lowered[max(start, block.start) : min(end, block.end)] if block else ""
-        return sum(weight * ((stem in context.lowered[start:end]) + (stem in own)) for stem, weight in rarity.items())
+        return sum(
+            weight * ((stem in context.lowered[start:end]) + (stem in own)) for stem, weight in rarity.items()
+        )
 
     return max(places, key=relevance) if len(places) > 1 else places[0]
 
@@ -89,7 +95,9 @@ def resolve_several(references: Sequence[str], context: Text) -> tuple[Place, ..
     return tuple(min(chains, key=lambda places: max(places).start - min(places).start))
 
 
-def resolve_group(field: str, context: Text, kind: str, question: str) -> tuple[tuple[Place, ...], RowFilter | None] | None:
+def resolve_group(
+    field: str, context: Text, kind: str, question: str
+) -> tuple[tuple[Place, ...], RowFilter | None] | None:
     """The members of `[Price where City = Leeds]` and the like, and their filter; None for any other field."""
     if (group := _GROUP.fullmatch(field)) is None:
         return None
@@ -122,6 +130,8 @@ def _column(header: str, context: Text, kind: str, same_table: Place | None = No
     if not cells:
         raise ValueError(f"{header!r} is no column's header")
     cell = min(cells, key=lambda each: each.end - each.start)
-    if members := tuple(place for place in group_of(context, cell_place(cell), "column", kind) if place.start > cell.start):
+    if members := tuple(
+        place for place in group_of(context, cell_place(cell), "column", kind) if place.start > cell.start
+    ):
         return members
     raise ValueError(f"the column {header!r} has no {kind}")

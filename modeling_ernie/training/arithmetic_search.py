@@ -78,7 +78,11 @@ class ArithmeticSearch:
         if kinds == {("date", False)} and len(operation.slots) == 2:
             pairs = itertools.permutations(self.dates, 2)
             found = (each for pair in pairs if self._value(each := _program(operation, pair)) == gold)
-        elif set(operation.primitives) <= set(_ON_ARRAYS) and len(kinds) == 1 and len(operation.slots) in _OFFERED:
+        elif (
+            set(operation.primitives) <= set(_ON_ARRAYS)
+            and len(kinds) == 1
+            and len(operation.slots) in _OFFERED
+        ):
             found = (each for each in self._close(operation, gold) if self._value(each) == gold)
         else:
             return []
@@ -87,7 +91,9 @@ class ArithmeticSearch:
         return matches if len(matches) <= _MOST_MATCHES or is_simple else []
 
     def dated(self, operation: Operation, is_gold: Callable[[str], bool]) -> Iterator[Program]:
-        periods = [offer for offer in self.numbers if offer.unit and conversion(offer.unit, "day")][:_OFFERED_DATES]
+        periods = [offer for offer in self.numbers if offer.unit and conversion(offer.unit, "day")][
+            :_OFFERED_DATES
+        ]
         dates = self._offered("dates") if len(operation.slots) == 1 else self.dates
         offers = [dates if slot.kind == "date" else periods for slot in operation.slots]
         for chosen in itertools.product(*offers) if len(offers) <= 2 else ():
@@ -105,7 +111,10 @@ class ArithmeticSearch:
         nearness = np.convolve(asked / counts[which], np.hanning(41))[20:]
         nearest = sorted(getattr(self.passage, kind).items(), key=lambda pair: -nearness[pair[0]])
         return [
-            Offer(Place(source, found.start, found.end), *((float(found.value), found.unit) if kind == "numbers" else ()))
+            Offer(
+                Place(source, found.start, found.end),
+                *((float(found.value), found.unit) if kind == "numbers" else ()),
+            )
             for source, pairs in (("question", getattr(self.question, kind).items()), ("context", nearest))
             for _, found in pairs
         ]
@@ -130,36 +139,65 @@ class ArithmeticSearch:
     def _in_units(self, operation: Operation) -> Iterator[tuple[Place | None, np.ndarray]]:
         yield None, np.array([offer.value for offer in self.numbers])
         asked = self.question.text
-        places = {place for offer in self.numbers for place in askable_units(offer.unit, asked)} if operation.is_amount else ()
+        places = (
+            {place for offer in self.numbers for place in askable_units(offer.unit, asked)}
+            if operation.is_amount
+            else ()
+        )
         for place in sorted(places):
             named = asked.unit_name_at(place)
-            factors = [float(named and offer.unit and conversion(offer.unit, named.name) or 1) for offer in self.numbers]
+            factors = [
+                float(named and offer.unit and conversion(offer.unit, named.name) or 1)
+                for offer in self.numbers
+            ]
             if set(factors) != {1.0}:
                 yield place, np.array([offer.value for offer in self.numbers]) * factors
 
-    def _results(self, operation: Operation, values: np.ndarray) -> Iterator[tuple[np.ndarray, Callable[[list[int]], tuple[Operand, ...]]]]:
+    def _results(
+        self, operation: Operation, values: np.ndarray
+    ) -> Iterator[tuple[np.ndarray, Callable[[list[int]], tuple[Operand, ...]]]]:
         """Arrays of results, each with the way from an index in it to the operands."""
         places, arity = [offer.place for offer in self.numbers], len(operation.slots)
         with np.errstate(all="ignore"):
             if not operation.slots[0].is_set:
                 results = _on_arrays(operation.tree, np.ix_(*[values[: _OFFERED[arity]]] * arity))
-                yield results, lambda indices: tuple(Operand((places[i],)) for i in indices) if len(set(indices)) == arity else ()
+                yield (
+                    results,
+                    lambda indices: (
+                        tuple(Operand((places[i],)) for i in indices) if len(set(indices)) == arity else ()
+                    ),
+                )
                 return
             own = np.flatnonzero([place.source == "context" for place in places])
             sets = [own[_subsets(min(offered, len(own)), size)] for size, offered in _OFFERED_TO_SETS.items()]
             for subsets in [*sets, *self._groups] if arity == 1 else ():
                 results = _on_arrays(operation.tree, [list(values[subsets.T])])
-                yield results, lambda indices, subsets=subsets: (Operand(tuple(sorted(places[i] for i in subsets[indices[0]]))),)  # type: ignore[misc]
+                yield (
+                    results,
+                    lambda indices, subsets=subsets: (
+                        Operand(tuple(sorted(places[i] for i in subsets[indices[0]]))),
+                    ),
+                )  # type: ignore[misc]
 
     @functools.cached_property
     def _groups(self) -> list[np.ndarray]:
         """Whole columns, rows and lists that are too large to be among the subsets."""
         text = self.passage.text
-        own = {offer.place.start: index for index, offer in enumerate(self.numbers) if offer.place.source == "context"}
+        own = {
+            offer.place.start: index
+            for index, offer in enumerate(self.numbers)
+            if offer.place.source == "context"
+        }
         nearest = [self.numbers[index].place for index in own.values()][: _OFFERED[2]]
         groups = {group_of(text, place, group, "number") for place in nearest for group in GROUPS}
-        numbers = ([text.number_at(member) for member in group] for group in sorted(groups) if len(group) > max(_OFFERED_TO_SETS))
-        return [np.array([[own[each.start] for each in group if each and each.start in own]]) for group in numbers]
+        numbers = (
+            [text.number_at(member) for member in group]
+            for group in sorted(groups)
+            if len(group) > max(_OFFERED_TO_SETS)
+        )
+        return [
+            np.array([[own[each.start] for each in group if each and each.start in own]]) for group in numbers
+        ]
 
 
 def _program(operation: Operation, offers: Sequence[Offer]) -> Program:

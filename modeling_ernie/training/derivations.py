@@ -72,7 +72,11 @@ class Deriver:
     def search(self, answer: Answer, question: TokenizedText) -> list[Derivation]:
         if not answer.spans:
             return [self.choose(operation) for operation in self.named("none")]
-        if len(answer.spans) == 1 and (verdicts := self.named(answer.spans[0].lower().rstrip("."))) and verdicts[0].gives == "truth":
+        if (
+            len(answer.spans) == 1
+            and (verdicts := self.named(answer.spans[0].lower().rstrip(".")))
+            and verdicts[0].gives == "truth"
+        ):
             return [self.choose(verdicts[0])]
         found: list[Derivation] = []
         if (value := gold_number(answer)) is not None:
@@ -95,7 +99,11 @@ class Deriver:
         """An answer does not tell whether an operand was pointed at or picked from a set."""
         with contextlib.suppress(ImpossibleProgram):
             factors = ProgramFactors(program, self.passage, question).derivation(self.names)
-            yield [("pointer", *rest) if name == "direct" else (name, *rest) for name, *rest in factors if name != "pick"]
+            yield [
+                ("pointer", *rest) if name == "direct" else (name, *rest)
+                for name, *rest in factors
+                if name != "pick"
+            ]
 
     def computed(self, value: Decimal, question: TokenizedText) -> Iterator[Derivation]:
         search = ArithmeticSearch(self.passage, question)
@@ -117,8 +125,7 @@ class Deriver:
             yield [*self.choose(find_operation("count_difference")), ("size_gap", count)]
         if count < 10:
             yield from (
-                [*self.choose(operation), ("tally", count), _SHORTCUT]
-                for operation in self.named("tally")
+                [*self.choose(operation), ("tally", count), _SHORTCUT] for operation in self.named("tally")
             )
 
     @staticmethod
@@ -146,8 +153,7 @@ class Deriver:
         for first, last in find_spans(gold, self.passage):
             yield from ([*self.choose(op), ("span", first, last), *shortcut] for op in self.named("span"))
             yield from (
-                [*self.choose(op), ("owned_by_slot", first, last), *shortcut]
-                for op in self.named("owner")
+                [*self.choose(op), ("owned_by_slot", first, last), *shortcut] for op in self.named("owner")
             )
         for first, last in find_spans(gold, question):
             yield from (
@@ -160,7 +166,9 @@ class Deriver:
         named += cue_factors(options)
         for operation in self.comparisons:
             greater, slot = winner ^ (operation.tree.primitive in _SMALLER_WINS), operation.slots[0]
-            order = ("sizes_ordered", greater) if slot.is_set else ("ordered", greater, KINDS.index(slot.kind))
+            order = (
+                ("sizes_ordered", greater) if slot.is_set else ("ordered", greater, KINDS.index(slot.kind))
+            )
             yield [*self.choose(operation), *named, order]
 
     @property

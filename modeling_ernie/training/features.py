@@ -36,7 +36,12 @@ _FEATURES = datasets.Features(
 
 def missing_operations(passages: Sequence[Passage], config: Any) -> list[str]:
     """The operations of the known programs that a model lacks. A formula needs a few examples to be learnt."""
-    uses = Counter(question.program.operation for passage in passages for question in passage.questions if question.program)
+    uses = Counter(
+        question.program.operation
+        for passage in passages
+        for question in passage.questions
+        if question.program
+    )
     wanted = (name for name, count in uses.most_common() if name in FORMULAS or count >= _FEWEST_FORMULA_USES)
     return [name for name in wanted if name not in config.operations and config.design != "poster"]
 
@@ -99,7 +104,13 @@ def _fingerprint(
     digest = hashlib.sha256(repr((processor.backend.to_str(), list(operations))).encode())
     here = Path(__file__).parent
     for source in sorted(
-        [*here.parent.glob("*.py"), *here.glob("*_search.py"), *here.glob("*derivations.py"), here / "program_factors.py", Path(__file__)]
+        [
+            *here.parent.glob("*.py"),
+            *here.glob("*_search.py"),
+            *here.glob("*derivations.py"),
+            here / "program_factors.py",
+            Path(__file__),
+        ]
     ):
         digest.update(source.read_bytes())
     for passage in passages:

@@ -108,7 +108,12 @@ class Trainer:
                 is_last = self._is_finished()
                 if progress.step % arguments.logging_steps == 0 or is_last:
                     loss = self.accelerator.reduce(torch.stack(losses).mean(), "sum").item()
-                    bar.set_postfix(loss=f"{loss:.3f}", questions=progress.questions, tokens=progress.tokens, refresh=False)
+                    bar.set_postfix(
+                        loss=f"{loss:.3f}",
+                        questions=progress.questions,
+                        tokens=progress.tokens,
+                        refresh=False,
+                    )
                     self.accelerator.log({"train_loss": loss}, step=progress.step)
                     losses = []
                 # The final weights are scored anyway; they need it here only to be compared.
@@ -154,7 +159,9 @@ class Trainer:
         torch.manual_seed(hash((self.arguments.seed, progress.step, self.accelerator.process_index)))
         batches = self.schedule.batches(progress.step)
         done = max((progress.step + 0.5) / self.total_steps, self._share_of_time())
-        loss = self.step(batches, learning_rate_factor(done, self.arguments.warmup_ratio, self.arguments.final_rate_ratio))
+        loss = self.step(
+            batches, learning_rate_factor(done, self.arguments.warmup_ratio, self.arguments.final_rate_ratio)
+        )
         progress.step += 1
         progress.questions += sum(map(_question_count, batches))
         progress.tokens += sum(self.tokens_of(unit) for batch in batches for unit in batch)

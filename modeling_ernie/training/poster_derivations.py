@@ -32,11 +32,12 @@ class PosterDeriver(Deriver):
         if value is None:
             return
         if answer.type == "number" and value in range(10):
-            yield from (
-                [*self.choose(operation), ("tally", int(value))] for operation in self.named("tally")
-            )
+            yield from ([*self.choose(operation), ("tally", int(value))] for operation in self.named("tally"))
         for operation in self.named("signed_sum"):
-            yield from ([("operation", self.names.index(operation.name)), ("unsigned",), *signs] for signs in self.signs(value))
+            yield from (
+                [("operation", self.names.index(operation.name)), ("unsigned",), *signs]
+                for signs in self.signs(value)
+            )
 
     def signs(self, value: Decimal) -> Iterator[Derivation]:
         """Every way to reach the value by adding or subtracting one or two of the passage's numbers."""

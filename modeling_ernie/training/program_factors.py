@@ -6,7 +6,15 @@ from dataclasses import replace
 from ..net_locator import WORD_SLOTS
 from ..net_loss import KIND_COLUMNS, KINDS
 from ..net_pairs import NO_PREVIOUS, role_number
-from ..program_choices import EXTENTS, PICK_NAMES, SCALES, Operand, Program, askable_units, member_kind, operand_tree
+from ..program_choices import (
+    EXTENTS,
+    PICK_NAMES,
+    SCALES,
+    Operand,
+    Program,
+    askable_units,
+    member_kind,
+)
 from ..program_errors import ImpossibleProgram, Refusal
 from ..program_executor import chosen_places, execute
 from ..program_items import RELATIONS, limit_kind
@@ -45,7 +53,9 @@ class ProgramFactors:
         program = self.program
         factors = choose(self.operation, operations, program.scale)
         operands = enumerate(program.operands)
-        factors += cue_factors({slot: self.question.token_range(each.cue) for slot, each in operands if each.cue})
+        factors += cue_factors(
+            {slot: self.question.token_range(each.cue) for slot, each in operands if each.cue}
+        )
         previous, sets = NO_PREVIOUS, 0
         for index, (operand, slot) in enumerate(zip(program.operands, self.operation.slots, strict=True)):
             if not slot.is_set:
@@ -55,7 +65,9 @@ class ProgramFactors:
                 previous, sets = NO_PREVIOUS, sets + 1
             else:
                 position = self.position(operand.items[0], slot.kind, index)
-                factors.append(("direct", index, KINDS.index(slot.kind), position, role_number(slot), previous))
+                factors.append(
+                    ("direct", index, KINDS.index(slot.kind), position, role_number(slot), previous)
+                )
                 previous = position
         return [*factors, *self.of_bounds(sets), *self.of_unit(), *self.of_quotes()]
 
@@ -72,7 +84,9 @@ class ProgramFactors:
         """Both ways of choosing a set are taught: token by token, and as the group that it is."""
         bounds, rows, members = self.program.bounds_of(index), operand.rows, list(operand.items)
         is_tested = bounds and not (rows and rows.relation == "passing")
-        kind = member_kind(slot, operand.pick, limit_kind(self.question.text, bounds[0].limit) if is_tested else "word")
+        kind = member_kind(
+            slot, operand.pick, limit_kind(self.question.text, bounds[0].limit) if is_tested else "word"
+        )
         if rows and rows.relation != "passing":
             unbounded = Program("count", (replace(operand, pick="direct"),))
             members = chosen_places(unbounded, 0, *self.texts) or members
@@ -80,12 +94,18 @@ class ProgramFactors:
             raise ImpossibleProgram("a set lies in the passage")
         factors = whole_set(index, [self.position(member, kind, index) for member in members])
         if rows is None:
-            extents = [group for group in GROUPS if members and self.is_group(members, group, kind)] or ["tokens"]
+            extents = [group for group in GROUPS if members and self.is_group(members, group, kind)] or [
+                "tokens"
+            ]
             return [*factors, ("extent", index, sum(1 << EXTENTS.index(extent) for extent in extents))]
         if index >= WORD_SLOTS:
             raise ImpossibleProgram("only the first two operands can filter rows")
         cell = self.passage.token_for(rows.cell, "word")
-        return [*factors, ("extent", index, 1 << EXTENTS.index(rows.relation)), ("row_filter", index, cell, rows.relation != "passing")]
+        return [
+            *factors,
+            ("extent", index, 1 << EXTENTS.index(rows.relation)),
+            ("row_filter", index, cell, rows.relation != "passing"),
+        ]
 
     def is_group(self, members: list[Place], group: str, kind: str) -> bool:
         text = self.passage.text
@@ -94,7 +114,9 @@ class ProgramFactors:
             return False
         if kind == "word" and group != "run":
             return {entry(text, member) for member in members} == set(whole)
-        return {self.passage.token_for(each, kind) for each in members} == {self.passage.token_for(each, kind) for each in whole}
+        return {self.passage.token_for(each, kind) for each in members} == {
+            self.passage.token_for(each, kind) for each in whole
+        }
 
     def of_bounds(self, sets: int) -> Iterator[Factor]:
         if sets:
@@ -115,7 +137,11 @@ class ProgramFactors:
         except Refusal:
             return
         named = askable_units(unit, asked)
-        same = [place for place in named if unit and (name := asked.unit_name_at(place)) and conversion(unit, name.name) == 1]
+        same = [
+            place
+            for place in named
+            if unit and (name := asked.unit_name_at(place)) and conversion(unit, name.name) == 1
+        ]
         wanted = self.program.unit or next(iter(same), None)
         for place in named:
             yield "unit", self.question.token_at(place.start), place == wanted
@@ -134,5 +160,8 @@ class ProgramFactors:
             return [("question_span", role, *span) for role, span in enumerate(spans, head == "options")]
         if head in ("owner", "owners"):
             items = program.operands[0].items if head == "owners" else chosen_places(program, 0, *self.texts)
-            return [("owned_by_item", self.position(item, "word"), *span) for item, span in zip(items, spans, strict=True)]
+            return [
+                ("owned_by_item", self.position(item, "word"), *span)
+                for item, span in zip(items, spans, strict=True)
+            ]
         return [("tally", program.tally)] if head == "tally" else []

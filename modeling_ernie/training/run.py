@@ -56,9 +56,7 @@ def load_model(arguments: argparse.Namespace) -> tuple[Any, Any]:
         arguments.head_learning_rate = 5 * arguments.learning_rate
     if is_trained:
         if any(getattr(arguments, flag) for flag in ("preset", "joint", "num_hidden_layers", "dropout")):
-            raise ValueError(
-                "--preset, --joint, --num_hidden_layers and --dropout apply only to an encoder."
-            )
+            raise ValueError("--preset, --joint, --num_hidden_layers and --dropout apply only to an encoder.")
         model = ErnieDropForQuestionAnswering.from_pretrained(name)
         if arguments.operations:
             model.set_operations(arguments.operations)
@@ -88,7 +86,9 @@ class Run:
             log_with=arguments.report_to if arguments.with_tracking else None,
             project_dir=arguments.output_dir,
             # A batch without, say, an owner question gives that head no gradient.
-            kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True, gradient_as_bucket_view=True)],
+            kwargs_handlers=[
+                DistributedDataParallelKwargs(find_unused_parameters=True, gradient_as_bucket_view=True)
+            ],
         )
         logging.getLogger("modeling_ernie").setLevel(
             logging.INFO if self.accelerator.is_main_process else logging.ERROR

@@ -30,7 +30,11 @@ class Schedule:
         units = self._shuffle(random.Random(seed))
         if not units:
             raise ValueError("No training question has an answer that the operations can derive.")
-        batches = min(len(units), sum(map(tokens_of, units)) / batch_tokens) if batch_tokens else len(units) / batch_size
+        batches = (
+            min(len(units), sum(map(tokens_of, units)) / batch_tokens)
+            if batch_tokens
+            else len(units) / batch_size
+        )
         self.steps_per_epoch = math.ceil(batches / batches_per_step)
         self._epoch = -1
         self._steps: list[list[Batch]] = []
@@ -41,7 +45,10 @@ class Schedule:
         if epoch != self._epoch:
             rng = random.Random(f"{self.seed}/{epoch}")
             units = self._shuffle(rng)
-            self._epoch, self._steps = epoch, self._pack(units, rng) if self.batch_tokens else self._deal(units)
+            self._epoch, self._steps = (
+                epoch,
+                self._pack(units, rng) if self.batch_tokens else self._deal(units),
+            )
         return self._steps[place]
 
     def _shuffle(self, rng: random.Random) -> list[Unit]:
@@ -61,7 +68,9 @@ class Schedule:
     def _pack(self, units: list[Unit], rng: random.Random) -> list[list[Batch]]:
         """Longest first, each into the lightest batch. A step's batches weigh alike, so no process waits."""
         count = self.batches_per_step
-        heap: list[tuple[int, int, Batch]] = [(0, number, []) for number in range(self.steps_per_epoch * count)]
+        heap: list[tuple[int, int, Batch]] = [
+            (0, number, []) for number in range(self.steps_per_epoch * count)
+        ]
         for unit in sorted(units, key=self.tokens_of, reverse=True):
             tokens, number, batch = heap[0]
             heapq.heapreplace(heap, (tokens + self.tokens_of(unit), number, [*batch, unit]))

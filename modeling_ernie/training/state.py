@@ -48,10 +48,16 @@ class RunState:
         save_file(self.model.state_dict(), partial / "model.safetensors")
         save_file(self.best_weights, partial / "best.safetensors")
         save_file(
-            {f"{names[index]}.{kind}": value for index, state in moments.items() for kind, value in state.items()},
+            {
+                f"{names[index]}.{kind}": value
+                for index, state in moments.items()
+                for kind, value in state.items()
+            },
             partial / "optimizer.safetensors",
         )
-        (partial / "progress.json").write_text(json.dumps(asdict(self.progress) | {"rows": self.model.config.rows}, indent=2))
+        (partial / "progress.json").write_text(
+            json.dumps(asdict(self.progress) | {"rows": self.model.config.rows}, indent=2)
+        )
         shutil.rmtree(folder, ignore_errors=True)
         partial.rename(folder)
         for older in set(folder.parent.glob("step_*")) - {folder}:

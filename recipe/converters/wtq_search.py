@@ -16,7 +16,8 @@ from .placed_tables import Grid, place_table
 _COUNTING = re.compile(r"how many|number of|total (amount|count)")
 _SUMMING = re.compile(r"total|combined|sum|together|in all")
 _SUBTRACTING = re.compile(
-    r"difference|how (many|much) (\w+ )?(more|less|fewer|\w+er)\b|how (long|many years) .*(between|after|before)"
+    r"difference|how (many|much) (\w+ )?(more|less|fewer|\w+er)\b|how (long|many years) "
+    r".*(between|after|before)"
 )
 _NEGATING = re.compile(r"\b(not|other|besides|same|consecutive\w*|except|never|no|without)\b|n't")
 _NEIGHBOURS = ((r"\b(after|next|below|following)\b", 1), (r"\b(before|previous|above|prior|preced\w+)\b", -1))
@@ -154,7 +155,8 @@ class Search:
             words = self.question[winner.cue.start : winner.cue.end]
             if _plain(words) and self.gold[0].startswith(_plain(words)):
                 cells = f"<{one.rows[0]},{column}> | <{other.rows[0]},{column}>"
-                line = f"{braced(self.question, [one.cue, other.cue])} | {pick.replace('est', 'er')} | {cells} | -> {words}"
+                marked = braced(self.question, [one.cue, other.cue])
+                line = f"{marked} | {pick.replace('est', 'er')} | {cells} | -> {words}"
                 yield Plan(line, frozenset(one.rows + other.rows))
 
     def _pairs(self) -> Iterator[Plan]:
@@ -166,7 +168,8 @@ class Search:
                 else ("sum", first + second)
             )
             if value == self.number:
-                line = f"{self.question} | {operation} | <{one.rows[0]},{column}> | <{other.rows[0]},{column}> | {self.expected}"
+                cells = f"<{one.rows[0]},{column}> | <{other.rows[0]},{column}>"
+                line = f"{self.question} | {operation} | {cells} | {self.expected}"
                 yield Plan(
                     line,
                     frozenset(one.rows + other.rows),

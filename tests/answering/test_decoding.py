@@ -89,7 +89,11 @@ def test_an_operand_is_chosen_given_the_one_before_it(script):
 
 
 def test_unlike_units_give_no_answer_and_say_why(script):
-    scores = script("The ticket was $40 and the room €90.", sum=1).mark("pointer", 0, "40").mark("pointer", 1, "90")
+    scores = (
+        script("The ticket was $40 and the room €90.", sum=1)
+        .mark("pointer", 0, "40")
+        .mark("pointer", 1, "90")
+    )
     assert (scores.best().type, "unlike units" in scores.best().explanation) == ("none", True)
 
 
@@ -116,7 +120,11 @@ def test_rows_are_filtered_by_a_cells_text(script):
 
 
 def test_a_span_does_not_run_across_cells(script):
-    scores = script("party,town\nLabor,Green\nReform,Field\n", span=1).mark("span", 0, "Labor").mark("span", 1, "Green")
+    scores = (
+        script("party,town\nLabor,Green\nReform,Field\n", span=1)
+        .mark("span", 0, "Labor")
+        .mark("span", 1, "Green")
+    )
     assert scores.mark("span", 1, "Labor", logit=SURE - 2).best().spans == ("Labor",)
 
 

@@ -32,7 +32,9 @@ def make_pipeline(model, **options):
 
 def test_every_clue_reaches_the_judge(model):
     pairs = [(example["question"], example["context"]) for example in EXAMPLES]
-    clues = [rival.clues for _, _, rivals in make_pipeline(model).answerer.contests(pairs) for rival in rivals]
+    clues = [
+        rival.clues for _, _, rivals in make_pipeline(model).answerer.contests(pairs) for rival in rivals
+    ]
     assert {"is_reread", "probability"} <= {name for each in clues for name in each} <= set(CLUES)
 
 

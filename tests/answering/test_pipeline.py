@@ -28,7 +28,19 @@ EXAMPLES = [
     {"question": "How many days after 2 May 1990 did over 30 people come?", "context": STORY},
     {"question": "?", "context": "x"},
 ]
-KEYS = {"answer", "spans", "type", "score", "start", "end", "operation", "explanation", "evidence", "unit", "display"}
+KEYS = {
+    "answer",
+    "spans",
+    "type",
+    "score",
+    "start",
+    "end",
+    "operation",
+    "explanation",
+    "evidence",
+    "unit",
+    "display",
+}
 
 
 @pytest.fixture(scope="module")
@@ -161,7 +173,10 @@ def test_every_operation_gives_well_formed_results_on_awkward_text(forced, opera
             "question": "Was it 😀 Ana  or\nBén?",
             "context": f"  İstanbul 😀 北京 e\u0301\u200b [SEP]\r\n{STORY}",
         },
-        {"question": "Over 3 kg in g?", "context": "# A\n\nx,kg,y\nAna,4,\nBen,2,09:15\n\n- one\n- **two**\nk: v"},
+        {
+            "question": "Over 3 kg in g?",
+            "context": "# A\n\nx,kg,y\nAna,4,\nBen,2,09:15\n\n- one\n- **two**\nk: v",
+        },
         {"question": "Who or what?", "context": "No figures here"},
         {"question": "0 or 0?", "context": "0"},
         {"question": "?", "context": "..."},
@@ -196,7 +211,10 @@ def test_a_very_long_number_refuses_nothing(forced):
 
 
 def test_an_ambiguous_date_gives_its_reason_until_day_first_settles_it(forced):
-    qa, example = forced("days_between"), {"question": "How long?", "context": "Out 05/03/2024, in 09/03/2024."}
+    qa, example = (
+        forced("days_between"),
+        {"question": "How long?", "context": "Out 05/03/2024, in 09/03/2024."},
+    )
     refused = qa(example)
     assert refused["type"] == "none"
     assert "ambiguous" in refused["explanation"]

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from modeling_ernie.program_choices import Text
 from modeling_ernie.program_executor import execute
+from modeling_ernie.text_passage import Text
 from recipe.generators.football import ask_about_game, generate_game, read_games
 from recipe.generators.football.descriptions import FIELD_GOAL, HALVES, THROW, TOUCHDOWN, Description
 

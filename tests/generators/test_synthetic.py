@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from modeling_ernie.program_choices import Text
 from modeling_ernie.program_executor import execute
+from modeling_ernie.text_passage import Text
 from recipe.generators.draft import Draft
 from recipe.generators.passages import WRITERS, generate_passage
 from recipe.generators.questions import ask_about

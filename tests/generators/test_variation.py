@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mentions import at, program, quote
-from worked_examples import ELECTION, ask
 
-from modeling_ernie.data.records import Passage
-from modeling_ernie.program_choices import Place, Text
+from modeling_ernie.data.notation import parse_question
+from modeling_ernie.data.records import Answer, Passage, Question
+from modeling_ernie.text_passage import Place, Text
 from recipe.generators.editing import Revision, follow, recompute
 from recipe.generators.football import generate_game
 from recipe.generators.mixture import Amounts, Sources, mix
@@ -23,6 +23,17 @@ from recipe.generators.variation import (
 
 CONTEXT = (
     "On 20 May 1990, the 3rd day, Marta sold 4,500 pears. Then Bruno sold 27.5 plums and Ingrid 64 figs."
+)
+
+
+def ask(text, type_, *spans, program=None):
+    return Question(text, text, (Answer(spans, type_),), program)
+
+
+ELECTION = Passage(
+    "election",
+    "Labor carried 140 seats, Reform 112 and Green 61. The town opened on 20 May 1990.",
+    (ask("Who won 112 seats?", "span", "Reform"), ask("When was the town opened?", "date", "20 May 1990")),
 )
 
 
@@ -134,6 +145,59 @@ def test_flipping_a_comparison_flips_its_answer():
 )
 def test_an_unclear_comparison_is_not_flipped(question):
     assert flip_comparison(question, Text(CONTEXT), random.Random(0)) == question
+
+
+KICKS = "Holt kicked 20 and 50 yards. Tate kicked 30 and 40 yards."
+
+
+def flips(line):
+    question = parse_question(line, Text(KICKS))
+    flipped = (flip_comparison(question, Text(KICKS), random.Random(seed)) for seed in range(12))
+    return {each.text: each.answers[0].spans[0] for each in flipped}
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (
+            "Who had the longest kick, {Holt} or {Tate}? | larger | largest: 20; 50 | largest: 30; 40",
+            {"Who had the shortest kick, Holt or Tate?": "Holt"},
+        ),
+        (
+            "Which was longer, {Holt's longest} or {Tate's longest}? | larger | largest: 20; 50 | "
+            "largest: 30; 40",
+            {"Which was shorter, Holt's longest or Tate's longest?": "Tate's longest"},
+        ),
+        (
+            "Who kicked first, {Holt} or {Tate}? | told_first | first: 20; 50 | first: 30; 40",
+            {"Who kicked last, Holt or Tate?": "Tate"},
+        ),
+        (
+            "Who led on the first kick, {Holt} or {Tate}? | larger | 20 | 30",
+            {"Who led on the first kick, Holt or Tate?": "Tate"},
+        ),
+        (
+            "Who led in kicks longer than [> 25], {Holt} or {Tate}? | more_items | 20; 50 | 30; 40",
+            {"Who led in kicks longer than 25, Holt or Tate?": "Tate"},
+        ),
+    ],
+)
+def test_a_flip_turns_what_its_word_names_and_nothing_else(line, expected):
+    assert flips(line) == expected
+
+
+def test_row_filters_and_units_follow_an_edit():
+    table = "Boat,Port,Load\nHeron,Leith,2 kg\nPuffin,Oban,5 kg\nGannet,Leith,7 kg"
+    question = parse_question(
+        "Leith's load in grams? | total in gram | [Load where Port = Leith]", Text(table)
+    )
+    context = Revision(table, [(0, 0, "The boats of the northern fleet\n\n")])
+    moved = follow(
+        follow(question, "context", context),
+        "question",
+        Revision(question.text, [(0, 0, "Tell me, what is ")]),
+    )
+    assert recompute(moved, Text(context.string)).answers[0].spans == ("9000",)
 
 
 def test_swapping_the_options_keeps_the_answer():

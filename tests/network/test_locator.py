@@ -26,7 +26,11 @@ def plain_features(locator, matches, passage, states, slots):
 
 @pytest.mark.parametrize("with_gradients", [False, True])
 @pytest.mark.parametrize(("questions", "readings"), [(1, 1), (9, 1), (9, 9), (40, 1)])
-@pytest.mark.parametrize("context", ["Ana", f"{ELECTION.context} " * 2, "# Seats\n\nparty,won\nLabor,40\nGreen,12\n"], ids=["short", "long", "table"])
+@pytest.mark.parametrize(
+    "context",
+    ["Ana", f"{ELECTION.context} " * 2, "# Seats\n\nparty,won\nLabor,40\nGreen,12\n"],
+    ids=["short", "long", "table"],
+)
 def test_features_equal_the_plain_computation(context, questions, readings, with_gradients):
     locator = make_model().heads.locator
     [passage] = ErnieDropProcessor(make_tokenizer())(["Who?"], [context])["passage_tokens"]

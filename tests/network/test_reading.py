@@ -69,7 +69,13 @@ def masked_reference(model, kind, passage, question):
 @pytest.mark.parametrize("training", [False, True])
 @pytest.mark.parametrize("kind", ENCODERS)
 def test_reading_once_equals_the_masked_encoder(kind, training):
-    model = make_model(kind, max_position_embeddings=66, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0, **ENCODERS[kind])
+    model = make_model(
+        kind,
+        max_position_embeddings=66,
+        hidden_dropout_prob=0.0,
+        attention_probs_dropout_prob=0.0,
+        **ENCODERS[kind],
+    )
     passages = random_ids(1, 55, 170)
     # The last group needs more than one attention call.
     groups = [random_ids(4), random_ids(9, 1), random_ids(30, 28, 32, 25, 31, 3)]

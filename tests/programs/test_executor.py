@@ -51,7 +51,12 @@ COMPUTED = [
     ("full_years_between", [OPENED, CLOSED], "9", f"years between {OPENED} and {CLOSED} = 9"),
     ("months_between", [OPENED, CLOSED], "117", f"months between {OPENED} and {CLOSED} = 117"),
     ("calendar_years_between", [OPENED, CLOSED], "10", f"calendar years between {OPENED} and {CLOSED} = 10"),
-    ("calendar_months_between", [OPENED, CLOSED], "118", f"calendar months between {OPENED} and {CLOSED} = 118"),
+    (
+        "calendar_months_between",
+        [OPENED, CLOSED],
+        "118",
+        f"calendar months between {OPENED} and {CLOSED} = 118",
+    ),
     ("hours_between", ["09:15", "17:45"], "8.5", "hours between 09:15 and 17:45 = 8.5"),
     ("minutes_between", ["09:15", "17:45"], "510", "minutes between 09:15 and 17:45 = 510"),
     ("seconds_between", ["09:15", "17:45"], "30600", "seconds between 09:15 and 17:45 = 30600"),
@@ -107,7 +112,9 @@ OPTIONS = (at(CHOICE, "this", "question"), at(CHOICE, "that", "question"))
 def test_every_operation_and_pick_has_an_example():
     tested_singly = {"none", "tally", "span", "spans", "question_span", "owner", "owners", "commonest_owner"}
     tested_in_test_trees = {"after", "before", "day", "time", "members", "commonest", "yes", "no"}
-    assert {case[0] for case in COMPUTED + COMPARED + TESTED} | tested_singly | tested_in_test_trees >= set(FORMULAS)
+    assert {case[0] for case in COMPUTED + COMPARED + TESTED} | tested_singly | tested_in_test_trees >= set(
+        FORMULAS
+    )
     assert {*PICKED, "earliest", "latest"} == set(PICKS)
 
 

@@ -129,7 +129,11 @@ def test_a_filter_leaves_only_the_kept_rows_as_evidence():
         ("Q | per | 10 | 5", "It took 10 hours over 5 days.", "2 hours"),
         ("In km? | number in km | 1,250", "The path is 1,250 metres.", "1.25 km"),
         ("Q | share | 500 | 2", "We used 500 g of the 2 kg.", "25%"),
-        ("Q | after | 31 January 2024 | one", "It began on 31 January 2024 and ran one month.", "29 February 2024"),
+        (
+            "Q | after | 31 January 2024 | one",
+            "It began on 31 January 2024 and ran one month.",
+            "29 February 2024",
+        ),
         ("Q | before | 00:20 | 45", "Doors shut at 00:20, and open 45 minutes earlier.", "23:35"),
         ("Q | day | 2024-05-03 14:05", "Logged 2024-05-03 14:05 by Ana.", "3 May 2024"),
         ("Q | time | 2024-05-03 14:05", "Logged 2024-05-03 14:05 by Ana.", "14:05"),
@@ -159,7 +163,9 @@ def test_an_ambiguous_date_is_refused_only_where_it_matters():
 def test_a_pick_and_a_comparison_order_dates_with_no_year_alike():
     text, asked = "It began on 15 November. It ended on 10 February.", "start or end"
     options = (at(asked, "start", "question"), at(asked, "end", "question"))
-    assert run(text, "earlier", "15 November", "10 February", question=asked, spans=options).spans == ("start",)
+    assert run(text, "earlier", "15 November", "10 February", question=asked, spans=options).spans == (
+        "start",
+    )
     assert run(text, "date", "earliest: 15 November; 10 February").spans == ("15 November",)
 
 

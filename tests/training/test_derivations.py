@@ -111,9 +111,7 @@ def test_derivations_of_generated_answers_give_those_answers(seed):
 
 
 def test_counts_comparisons_and_no_answer():
-    assert {"count", "count_difference"} <= Search(
-        REPORT, ask("How many?", "number", "4")
-    ).operations()
+    assert {"count", "count_difference"} <= Search(REPORT, ask("How many?", "number", "4")).operations()
     assert {"larger", "smaller", "earlier", "more_items", "question_span"} <= Search(
         REPORT, ask("Who sold more, Ana or Ben?", "span", "Ana")
     ).operations()
@@ -164,7 +162,9 @@ def test_a_passage_of_5000_numbers_keeps_the_search_small(distinct):
         tracemalloc.stop()
     labor, reform = list(passage.numbers)[-2:]
     assert len(passage.numbers) == 5002
-    assert [("pointer", 0, 0, labor), ("pointer", 1, 0, reform)] in [[factor[:4] for factor in each[2:]] for each in found]
+    assert [("pointer", 0, 0, labor), ("pointer", 1, 0, reform)] in [
+        [factor[:4] for factor in each[2:]] for each in found
+    ]
     assert len(found) < 1000
     assert peak < 30e6
 
@@ -186,7 +186,11 @@ def test_a_whole_column_is_taught_as_one_choice_and_a_filter_by_its_cell():
 @pytest.mark.parametrize(
     ("context", "question", "operation"),
     [
-        ("The walk took 2 hours and the bus 35 minutes.", ask("How many minutes more?", "number", "85"), "difference"),
+        (
+            "The walk took 2 hours and the bus 35 minutes.",
+            ask("How many minutes more?", "number", "85"),
+            "difference",
+        ),
         ("Sent 12 March 2024, due in 30 days.", ask("When?", "span", "April 11, 2024"), "after"),
         ("Dogs may come.", ask("Dogs?", "boolean", "yes"), "yes"),
     ],

@@ -50,19 +50,52 @@ POOLS = {
     "country": names.COUNTRIES,
     "weekday": names.WEEKDAYS,
     "absent": names.ABSENT_ATTRIBUTES,
-    "food": pool("bagel, latte, sandwich, burrito, smoothie, salad, pizza, scone, taco, lemonade, pie, wrap, brownie, curry, espresso, waffle, dumpling, pretzel"),
-    "staple": pool("flour, rice, sugar, oats, lentils, butter, cement, sand, compost, coffee, almonds, gravel, clay, salt, barley, cheese, apples, potatoes"),
-    "liquid": pool("milk, stock, oil, juice, paint, diesel, vinegar, cream, water, syrup, coolant, varnish, cider"),
-    "team": pool("sales, marketing, support, engineering, finance, legal, design, logistics, research, purchasing, operations, security, training, facilities"),
-    "expense": pool("rent, travel, catering, insurance, software, printing, heating, repairs, advertising, postage, cleaning, fuel, wages, storage, equipment"),
-    "role": pool("nurse, architect, plumber, analyst, chef, pilot, librarian, electrician, translator, surveyor, pharmacist, teacher, accountant, welder, vet"),
-    "colour": pool("red, navy, olive, silver, black, white, teal, orange, maroon, beige, yellow, grey, purple"),
-    "material": pool("oak, steel, bamboo, aluminium, canvas, leather, ceramic, nylon, glass, wool, copper, plastic"),
-    "event": pool("workshop, concert, audit, inspection, rehearsal, seminar, tournament, interview, screening, fundraiser, tasting, briefing, ceremony, exam, tour"),
-    "perk": pool("breakfast, parking, delivery, installation, wifi, laundry, insurance, airport transfer, assembly, gift wrapping, towel hire, phone support"),
-    "system": pool("billing service, login page, search index, mail server, payment gateway, database, file store, booking site, VPN, mobile API, build queue"),
-    "fraction": pool("two thirds, three quarters, one third, a quarter, two fifths, 3/4, 2/3, 1/4, 3/8, one fifth, three fifths, 5/6, half"),
-}  # fmt: skip
+    "food": pool(
+        "bagel, latte, sandwich, burrito, smoothie, salad, pizza, scone, taco, lemonade, pie, wrap, "
+        "brownie, curry, espresso, waffle, dumpling, pretzel"
+    ),
+    "staple": pool(
+        "flour, rice, sugar, oats, lentils, butter, cement, sand, compost, coffee, almonds, gravel, "
+        "clay, salt, barley, cheese, apples, potatoes"
+    ),
+    "liquid": pool(
+        "milk, stock, oil, juice, paint, diesel, vinegar, cream, water, syrup, coolant, varnish, cider"
+    ),
+    "team": pool(
+        "sales, marketing, support, engineering, finance, legal, design, logistics, research, "
+        "purchasing, operations, security, training, facilities"
+    ),
+    "expense": pool(
+        "rent, travel, catering, insurance, software, printing, heating, repairs, advertising, postage, "
+        "cleaning, fuel, wages, storage, equipment"
+    ),
+    "role": pool(
+        "nurse, architect, plumber, analyst, chef, pilot, librarian, electrician, translator, surveyor, "
+        "pharmacist, teacher, accountant, welder, vet"
+    ),
+    "colour": pool(
+        "red, navy, olive, silver, black, white, teal, orange, maroon, beige, yellow, grey, purple"
+    ),
+    "material": pool(
+        "oak, steel, bamboo, aluminium, canvas, leather, ceramic, nylon, glass, wool, copper, plastic"
+    ),
+    "event": pool(
+        "workshop, concert, audit, inspection, rehearsal, seminar, tournament, interview, screening, "
+        "fundraiser, tasting, briefing, ceremony, exam, tour"
+    ),
+    "perk": pool(
+        "breakfast, parking, delivery, installation, wifi, laundry, insurance, airport transfer, "
+        "assembly, gift wrapping, towel hire, phone support"
+    ),
+    "system": pool(
+        "billing service, login page, search index, mail server, payment gateway, database, file store, "
+        "booking site, VPN, mobile API, build queue"
+    ),
+    "fraction": pool(
+        "two thirds, three quarters, one third, a quarter, two fifths, 3/4, 2/3, 1/4, 3/8, one fifth, "
+        "three fifths, 5/6, half"
+    ),
+}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from modeling_ernie.data.notation import parse_question
 from modeling_ernie.data.records import Question
 from modeling_ernie.text_passage import Text
 
-from . import ask_lines, ask_records, ask_years
+from . import ask_comparisons, ask_lines, ask_records, ask_years
 from .columns import read_records
 
 __all__ = ["ask_about_layout"]
@@ -19,7 +19,7 @@ def ask_about_layout(text: Text, rng: random.Random, count: int) -> list[Questio
     """Up to `count` different questions with their programs; none where there is nothing to ask."""
     askers: list[tuple[Callable[[], str], float]] = []
     for records in filter(None, (read_records(text, table) for table in text.layout.tables)):
-        offered = ask_years.ASKERS if len(records.years) > 1 else ask_records.ASKERS
+        offered = ask_years.ASKERS if len(records.years) > 1 else ask_records.ASKERS | ask_comparisons.ASKERS
         askers += [(partial(ask, records, rng), weight) for ask, weight in offered.items()]
     if entries := ask_lines.read_entries(text):
         askers += [(partial(ask, text, entries, rng), weight) for ask, weight in ask_lines.ASKERS.items()]

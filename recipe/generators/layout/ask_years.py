@@ -15,15 +15,27 @@ _LOOK_UP = (
     "(In/For) <y>, (what was/how much was/what did they report as) (the /)<m>?",
 )
 _OVER_TIME = {
-    "change": ("(What was the c/C)hange in <m> (from <A> to/between <A> and) <B>?", "(By how/How) much did <m> (change/move) from <A> to <B>?"),
-    "percent_change": ("(What was the p/P)ercent(age/) change in <m> (from <A> to/between <A> and) <B>?", "<m> (growth/% change)(,/:) <A> to <B>(, in percent/ in %)"),
+    "change": (
+        "(What was the c/C)hange in <m> (from <A> to/between <A> and) <B>?",
+        "(By how/How) much did <m> (change/move) from <A> to <B>?",
+    ),
+    "percent_change": (
+        "(What was the p/P)ercent(age/) change in <m> (from <A> to/between <A> and) <B>?",
+        "<m> (growth/% change)(,/:) <A> to <B>(, in percent/ in %)",
+    ),
     "difference": ("(What is the d/D)ifference (in <m> between <A> and <B>/between <A> and <B> <m>)?",),
-    "sum": ("(What was the /)(total/combined) <m> (for/over/across) <A> and <B>?", "Add up <m> for <A> and <B>."),
+    "sum": (
+        "(What was the /)(total/combined) <m> (for/over/across) <A> and <B>?",
+        "Add up <m> for <A> and <B>.",
+    ),
     "larger": ("(Was <m> (higher/greater/larger) in/Which year had more <m>,) <A> or <B>?",),
     "smaller": ("(Was <m> (lower/smaller) in/Which year had less <m>,) <A> or <B>?",),
     "is_less": ("Did <m> (rise/grow/go up/increase) from <A> to <B>?",),
-    "is_more": ("Did <m> (fall/drop/go down/decline) from <A> to <B>?", "Was <m> (higher/greater) in <A> than in <B>?"),
-}  # fmt: skip
+    "is_more": (
+        "Did <m> (fall/drop/go down/decline) from <A> to <B>?",
+        "Was <m> (higher/greater) in <A> than in <B>?",
+    ),
+}
 
 
 def _series(records: Records, rng: random.Random) -> tuple[str, dict[str, Place]]:
@@ -90,10 +102,10 @@ def ask_all_years(records: Records, rng: random.Random) -> str:
     header = records.years[year].header
     start = records.text.string.find(year, header.start, header.end)
     require(start >= 0 and len(set(values.values())) == len(values))
-    templates = ("(In which/Which/What) year (had/saw) the <p> <m>?", "When was <m> at its <p>?")
+    wordings = ("(In which/Which/What) year (had/saw) the <p> <m>?", "When was <m> at its <p>?")
     owner = at(Place("context", start, start + len(year)))
     return line(
-        rng, templates, "owner", f"{pick}: {members}", f"= {owner}", m=measure, p=word(PICK_WORDS[pick], rng)
+        rng, wordings, "owner", f"{pick}: {members}", f"= {owner}", m=measure, p=word(PICK_WORDS[pick], rng)
     )
 
 

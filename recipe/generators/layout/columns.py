@@ -138,9 +138,12 @@ def read_records(text: Text, table: Table) -> Records | None:
         }
         counts = Counter(each.lower() for each in words.values())
         labels = {
-            row: each for row, each in words.items()
-            if counts[each.lower()] == 1 and re.search(r"\w", each) and len(each.split()) <= _LONGEST_NAME_WORDS
-        }  # fmt: skip
+            row: each
+            for row, each in words.items()
+            if counts[each.lower()] == 1
+            and re.search(r"\w", each)
+            and len(each.split()) <= _LONGEST_NAME_WORDS
+        }
         if len(labels) >= 0.7 * len(body) and columns[1:] and (key.kind != "number" or key is columns[0]):
             return Records(text, columns, key, labels)
     return None
