@@ -27,13 +27,14 @@ def _documents(data: Path) -> list[Passage]:
     def spans(answer: dict[str, Any]) -> list[str]:
         return [answer["number"]] if answer.get("number") else answer.get("spans", [])
 
+    def question(pair: dict[str, Any]) -> Question:
+        answers = [pair["answer"], *pair.get("validated_answers", [])]
+        return _question(pair["question"], pair["kind"], *map(spans, answers))
+
     return [
-        Passage(name, entry["passage"], tuple(
-            _question(pair["question"], pair["kind"], *map(spans, [pair["answer"], *pair.get("validated_answers", [])]))
-            for pair in entry["qa_pairs"]
-        ))
+        Passage(name, entry["passage"], tuple(map(question, entry["qa_pairs"])))
         for name, entry in read_json(data / "score/documents_dev.json").items()
-    ]  # fmt: skip
+    ]
 
 
 def _faults(_: Path) -> list[Passage]:

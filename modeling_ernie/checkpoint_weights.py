@@ -99,7 +99,7 @@ def from_format_1(weights: Weights, shapes: Mapping[str, torch.Size]) -> Weights
 
 
 def stored_as(weights: Weights, dtype: str) -> Weights:
-    """`int8` keeps an encoder's matrices as a byte a weight and a step a row, and the rest in half precision."""
+    """`int8` keeps an encoder's matrices as a byte a weight and a step a row, and the rest as float16."""
     if dtype != "int8":
         return {name: tensor.to(getattr(torch, dtype)) for name, tensor in weights.items()}
     stored = {}

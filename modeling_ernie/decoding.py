@@ -104,7 +104,7 @@ class Decoder:
         return sorted(pooled.values(), key=lambda candidate: -candidate.probability)
 
     def likeliest_programs(self) -> Iterator[tuple[float, Program]]:
-        """No program is likelier than its operation, so an operation is filled in only when its turn comes."""
+        """No program is likelier than its operation, so each is filled in only when its turn comes."""
         waiting: Weighted[Program] = []
         for chance, name in self.likely_operations():
             while waiting and waiting[-1][0] >= chance:

@@ -22,8 +22,8 @@ FAMILIES = (
 CLUES = (
     *FAMILIES,
     # From the first look.
-    "probability", "log_probability", "log_operation", "log_best", "is_best", "log_none", "agreement", "words",
-    "evidence", "has_layout", "in_table",
+    "probability", "log_probability", "log_operation", "log_best", "is_best", "log_none", "agreement",
+    "words", "evidence", "has_layout", "in_table",
     # From the second.
     "is_reread", "verdict_chance", "log_verdict", "log_unanswerable", "log_null", "log_best_span", "is_read",
     "log_span", "overlap", "mean_evidence", "least_evidence", "missed_evidence",

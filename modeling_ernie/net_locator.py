@@ -133,7 +133,7 @@ class Locator(nn.Module):
         return Located(everywhere, at_values, slots, cue_logits)
 
     def _features(self, matches: Tensor, slots: Tensor, by_token: list[Tensor]) -> Tensor:
-        """`matches` is [questions, channels, slots, length]. `by_token` has the ranges' edges and the states."""
+        """`matches` is [questions, channels, slots, length]. `by_token` has ranges' edges and states."""
         length, shape = len(by_token[0]), slots.shape[:2]
         if not length:
             return slots.new_zeros(0, *shape, self.mix.out_features)

@@ -24,7 +24,7 @@ ROLE_SIZE = 8
 NO_PREVIOUS = 1 << 24
 PAIR_RELATIONS = 14
 OWNER_SIZE = 32
-_DISTANCE_EDGES = (-64, -32, -20, -14, -10, -7, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 21, 33, 65)  # fmt: skip
+_DISTANCE_EDGES = (-64, -32, -20, -14, -10, -7, *range(-5, 7), 8, 11, 15, 21, 33, 65)
 # Tokens, then numbers, clauses and sentences, between an item and its owner.
 OWNER_RELATION_SIZES = (len(_DISTANCE_EDGES) + 1, 7, 7, 5)
 OWNER_LAYOUTS = len(Stretch) + 2
@@ -96,7 +96,7 @@ def owner_log_probs(
 
 
 def _owner_layouts(tokens: Tensor, anchors: Tensor) -> Tensor:
-    """[rows, anchors, length, layouts]: which of an anchor's stretches a token is in, or that it is elsewhere."""
+    """[rows, anchors, length, layouts]: which of an anchor's stretches a token is in, if any."""
     anchor = tokens.gather(1, anchors[..., None].expand(-1, -1, tokens.shape[2]))[:, :, None]
     place = torch.arange(tokens.shape[1], device=tokens.device)[:, None]
     stretches = anchor[..., Feature.STRETCHES :]

@@ -22,7 +22,7 @@ SCALES = ("", *(f"/{size}" for size in SCALE_SIZES))
 
 @dataclass(frozen=True)
 class RowFilter:
-    """Keeps the rows `with` or `without` this cell's text, or whose cell in its column is `passing` the bounds."""
+    """Keeps the rows `with` or `without` this cell's text, or whose cell there is `passing` the bounds."""
 
     relation: str
     cell: Place

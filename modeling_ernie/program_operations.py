@@ -126,7 +126,7 @@ class Operation:
 
     @cached_property
     def quotes(self) -> str:
-        """The head that supplies a program's `spans` or `tally`: one of `QUOTES`, `owner`, `owners`, or none."""
+        """The head that supplies `spans` or `tally`: one of `QUOTES`, `owner`, `owners`, or none."""
         heads = [hole.name for hole, _, _ in holes(self.tree) if hole.name in QUOTES]
         heads += [name.removesuffix("_of") for name in self.primitives if name in ("owner_of", "owners_of")]
         return next(iter(heads), "")
@@ -137,7 +137,7 @@ class Operation:
 
     @cached_property
     def is_amount(self) -> bool:
-        """Whether the answer can be asked for in another unit or in millions, as a count or a share cannot."""
+        """Whether the answer can be asked for in another unit or in millions, as a count cannot."""
         is_measured = any(slot.kind == "number" for slot in self.slots)
         return self.gives == "number" and is_measured and self.tree.primitive not in ("percent", "remainder")
 

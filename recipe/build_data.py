@@ -35,7 +35,7 @@ def estimated_tokens(passage: Passage) -> int:
 def draw(
     passages: list[Passage], tokens: float, generated: int, uses: Counter[str], rng: random.Random
 ) -> Iterator[Passage]:
-    """Up to that many tokens of the passages that earlier stages used least, with up to `generated` more questions each."""
+    """That many tokens of the passages used least so far, with up to `generated` more questions each."""
     for passage in sorted(passages, key=lambda each: (uses[text_id(each.context)], rng.random())):
         if tokens <= 0:
             return
@@ -127,7 +127,8 @@ def main() -> None:
         drawn = list(draw(offered, 1000 * float(thousands), generated, uses, rng))
         questions, tokens = sum(len(each.questions) for each in drawn), sum(map(estimated_tokens, drawn))
         print(
-            f"{name}: {len(drawn):,} of {len(offered):,} passages, {questions:,} questions, about {tokens:,} tokens",
+            f"{name}: {len(drawn):,} of {len(offered):,} passages,",
+            f"{questions:,} questions, about {tokens:,} tokens",
             flush=True,
         )
         passages += drawn

@@ -98,7 +98,7 @@ def resolve_several(references: Sequence[str], context: Text) -> tuple[Place, ..
 def resolve_group(
     field: str, context: Text, kind: str, question: str
 ) -> tuple[tuple[Place, ...], RowFilter | None] | None:
-    """The members of `[Price where City = Leeds]` and the like, and their filter; None for any other field."""
+    """The members of `[Price where City = Leeds]` and the like, and their filter; None for other fields."""
     if (group := _GROUP.fullmatch(field)) is None:
         return None
     name, quote, header, other_header, sign, wanted = group.groups()

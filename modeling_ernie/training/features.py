@@ -35,7 +35,7 @@ _FEATURES = datasets.Features(
 
 
 def missing_operations(passages: Sequence[Passage], config: Any) -> list[str]:
-    """The operations of the known programs that a model lacks. A formula needs a few examples to be learnt."""
+    """The operations of the known programs that a model lacks. A formula needs a few examples."""
     uses = Counter(
         question.program.operation
         for passage in passages

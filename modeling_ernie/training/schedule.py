@@ -11,7 +11,7 @@ Batch = list[Unit]
 
 
 class Schedule:
-    """A step has `batches_per_step` batches, each of `batch_size` passages or packed to about `batch_tokens`."""
+    """A step has `batches_per_step` batches, each of `batch_size` passages or about `batch_tokens`."""
 
     def __init__(
         self,
