@@ -1,6 +1,9 @@
 from setuptools import find_packages, setup
 
-DEMO = ["gradio>=6"]
+DOCUMENTS = ["beautifulsoup4>=4.13", "lxml", "mammoth>=1.11", "pdfplumber>=0.11.6"]
+DEMO = ["gradio>=6", *DOCUMENTS]
+SERVE = ["fastapi", "fastapi-offline", "uvicorn"]
+HAYSTACK = ["haystack-ai>=3"]
 # A new release of a checker brings new rules, so these move only on purpose.
 CHECKERS = ["mypy~=2.5.0", "ruff~=0.17.8", "types-openpyxl", "types-psutil", "types-tqdm"]
 TESTS = ["hypothesis", "pint", "playwright", "pytest", "tensorboard", "text2num>=3"]
@@ -30,6 +33,6 @@ setup(
         "tqdm",
         "transformers>=5.17",
     ],
-    extras_require={"demo": DEMO, "dev": [*DEMO, *CHECKERS, *TESTS, *BENCHMARKS]},
+    extras_require={"demo": DEMO, "documents": DOCUMENTS, "dev": [*DEMO, *CHECKERS, *TESTS, *BENCHMARKS]},
     entry_points={"console_scripts": ["ernie-drop = pipelines.cli:main"]},
 )

@@ -11,10 +11,8 @@ from modeling_ernie.data.readers import read_passages
 from modeling_ernie.data.records import Passage
 from modeling_ernie.data.table_passages import passages_from_table
 from modeling_ernie.data.tables import is_table, read_rows
-from modeling_ernie.data.text_files import UTF_8, decoded, naming_file, open_text
+from modeling_ernie.data.text_files import decoded, naming_file, open_text, unless_utf_8
 from modeling_ernie.limits import MAX_CONTEXT_CHARACTERS, check_text
-
-_BLOCK_CHARACTERS = 1 << 20
 
 
 def read_context(path: Path | None, encoding: str, encoding_flag: str = "--encoding") -> str:
@@ -60,10 +58,7 @@ class Source:
 def open_source(path: Path, arguments: argparse.Namespace) -> Source:
     encoding, context_encoding, context = arguments.encoding, arguments.context_encoding, None
     if arguments.context_file and not context_encoding:
-        # One name is given for two files, and would garble the one that is UTF-8.
-        encoding, context_encoding = (
-            _unless_utf_8(file, encoding) for file in (path, arguments.context_file)
-        )
+        encoding, context_encoding = (unless_utf_8(file, encoding) for file in (path, arguments.context_file))
     with naming_file(path):
         has_rows = is_table(path, encoding)
         first = next(read_rows(path, encoding), None) if has_rows and arguments.context_file else None
@@ -77,14 +72,3 @@ def open_source(path: Path, arguments: argparse.Namespace) -> Source:
     if arguments.split and not is_zip:
         raise ValueError(f"--split applies only to DROP's zip, not to {path}")
     return Source(path, encoding, has_rows, context, (arguments.split or "dev") if is_zip else None)
-
-
-def _unless_utf_8(path: Path, encoding: str) -> str:
-    if encoding == UTF_8 or not path.is_file():  # A pipe can be read only once.
-        return encoding
-    try:
-        with path.open(encoding=UTF_8) as stream:
-            has_nulls = any("\0" in block for block in iter(lambda: stream.read(_BLOCK_CHARACTERS), ""))
-    except UnicodeDecodeError:
-        return encoding
-    return encoding if has_nulls else UTF_8

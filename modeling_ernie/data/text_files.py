@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 MAX_LINE_CHARACTERS = 10_000_000
+_BLOCK_CHARACTERS = 1 << 20
 UTF_8 = "utf-8-sig"
 # UTF-32's mark begins with UTF-16's, so it comes first.
 _MARKS = {
@@ -32,6 +33,18 @@ def decoded(stream: Any, encoding: str) -> io.TextIOWrapper:
 
 def open_text(path: Path, encoding: str) -> io.TextIOWrapper:
     return decoded(path.open("rb"), encoding)
+
+
+def unless_utf_8(path: Path, encoding: str) -> str:
+    """One name may be given for several files, and would garble those that are UTF-8."""
+    if encoding == UTF_8 or not path.is_file():  # A pipe can be read only once.
+        return encoding
+    try:
+        with path.open(encoding=UTF_8) as stream:
+            has_nulls = any("\0" in block for block in iter(lambda: stream.read(_BLOCK_CHARACTERS), ""))
+    except UnicodeDecodeError:
+        return encoding
+    return encoding if has_nulls else UTF_8
 
 
 def read_lines(path: Path, encoding: str) -> Iterator[str]:

@@ -16,10 +16,7 @@ MAX_WORKBOOK_BYTES = 500_000_000
 
 def workbook_records(path: Path, required: Sequence[Column]) -> Iterator[Record]:
     try:
-        with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        if size > MAX_WORKBOOK_BYTES:
-            raise ValueError(f"unpacks to {size:,} bytes; the limit is {MAX_WORKBOOK_BYTES:,}")
+        check_unpacked_size(path)
         import openpyxl  # Slow to import, and no other format needs it.
 
         with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
@@ -33,6 +30,13 @@ def workbook_records(path: Path, required: Sequence[Column]) -> Iterator[Record]
         raise ValueError(f"not an xlsx workbook, or a damaged one ({error})") from error
 
 
+def check_unpacked_size(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+    if size > MAX_WORKBOOK_BYTES:
+        raise ValueError(f"unpacks to {size:,} bytes; the limit is {MAX_WORKBOOK_BYTES:,}")
+
+
 def _sheet_records(sheet: Any) -> Iterator[list[Any]]:
     sheet.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
     return ([shown_value(cell.value, cell.number_format) for cell in row] for row in sheet.iter_rows())
@@ -40,7 +44,7 @@ def _sheet_records(sheet: Any) -> Iterator[list[Any]]:
 
 def _with_merged_cells(sheet: Any, required: Sequence[Column]) -> Iterator[Record]:
     """Below the header, a cell merged down several rows belongs to each of them."""
-    merges, is_below_header = _merges(sheet), False
+    merges, is_below_header = merged_ranges(sheet), False
     carried: dict[int, tuple[int, Any]] = {}
     for number, record in enumerate(_sheet_records(sheet), 1):
         if is_below_header:
@@ -55,7 +59,7 @@ def _with_merged_cells(sheet: Any, required: Sequence[Column]) -> Iterator[Recor
         yield record
 
 
-def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+def merged_ranges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
     """The column index and last row of each merged range, by its first row."""
     from openpyxl.worksheet.cell_range import CellRange
 

@@ -1,0 +1,105 @@
+"""Load files and folders. A file that cannot be read costs no other file."""
+
+import os
+import stat
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..data.text_files import UTF_8, naming_file
+from .folders import FoundFile, find_files
+from .formats import reader_for
+from .transcript import Transcript, describe
+
+MAX_FILE_BYTES = 500_000_000
+
+PathLike = str | os.PathLike[str]
+
+
+class LoadedDocuments:
+    """`documents` suits the pipeline's `documents=`. `problems` has a line for whatever was not read."""
+
+    def __init__(self) -> None:
+        self.documents: list[dict[str, str]] = []
+        self.problems: list[str] = []
+        self._transcripts: dict[str, Transcript] = {}
+
+    def cite(self, result: Any) -> Any:
+        """Add to each piece of evidence where it stands, in place. Takes a result or lists of them.
+
+        `location` says it in words. Its parts, such as `page`, `line`, `sheet` and `cell`, are keys too.
+        """
+        if isinstance(result, list):
+            return [self.cite(each) for each in result]
+        for item in result["evidence"]:
+            if item["source"] == "context" and item.get("document") in self._transcripts:
+                place = self._transcripts[item["document"]].place_at(item["start"])
+                item.update(place, location=describe(place))
+        return result
+
+    def add(self, name: str, transcript: Transcript) -> None:
+        self._transcripts[name] = transcript
+        self.documents.append({"id": name, "text": transcript.text})
+
+    def _load(self, file: FoundFile, encoding: str) -> None:
+        name = self._unused(file.name.encode(errors="replace").decode())
+        try:
+            with naming_file(name):
+                transcript = _read(file, encoding)
+        except ValueError as error:
+            self.problems.append(" ".join(str(error).split()))
+            return
+        self.problems += [f"{name}: {problem}" for problem in transcript.problems]
+        if transcript.length:
+            self.add(name, transcript)
+        elif not transcript.problems:
+            self.problems.append(f"{name}: holds no text")
+        while transcript.attachments:
+            title, content = transcript.attachments.pop(0)
+            with tempfile.TemporaryDirectory() as folder:
+                # The sender chose the title, so only its suffix reaches the file system.
+                suffix = "".join(filter(str.isalnum, Path(title).suffix))[:20]
+                path = Path(folder, f"attachment.{suffix}".rstrip("."))
+                path.write_bytes(content)
+                self._load(FoundFile(f"{name}/{title}", path, is_named=False), encoding)
+
+    def _unused(self, name: str) -> str:
+        copies = (f"{name} ({number})" for number in range(2, len(self._transcripts) + 2))
+        if name not in self._transcripts:
+            return name
+        return next(copy for copy in copies if copy not in self._transcripts)
+
+
+def load_documents(paths: PathLike | Iterable[PathLike], encoding: str = UTF_8) -> LoadedDocuments:
+    """Read one path or several, each a file or a folder. `encoding` is for the text that is not UTF-8."""
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    loaded = LoadedDocuments()
+    for file in find_files(map(Path, given)):
+        loaded._load(file, encoding)
+    return loaded
+
+
+def _read(file: FoundFile, encoding: str) -> Transcript:
+    """Whatever goes wrong is raised as an error that `naming_file` puts into words."""
+    try:
+        status = file.path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            os.listdir(file.path)  # Raises whatever kept it from being listed.
+        if not file.is_named and not stat.S_ISREG(status.st_mode):
+            raise ValueError("not a regular file")
+        reader = reader_for(file.path, file.is_named)
+        if status.st_size > MAX_FILE_BYTES:
+            raise ValueError(f"has {status.st_size:,} bytes; the limit is {MAX_FILE_BYTES:,}")
+        if stat.S_ISREG(status.st_mode) and not status.st_size:
+            raise ValueError("the file is empty")
+        return reader(file.path, encoding)
+    except ModuleNotFoundError as error:
+        raise ValueError(
+            f'reading it needs {error.name}; install the documents extra: pip install ".[documents]"'
+        ) from error
+    except (ValueError, RecursionError):
+        raise
+    except Exception as error:  # Each library fails on a damaged file in ways of its own.
+        reason = getattr(error, "strerror", None) or f"damaged, or not a {file.path.suffix} file ({error})"
+        raise ValueError(reason) from error

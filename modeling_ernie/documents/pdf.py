@@ -1,0 +1,96 @@
+"""Read a PDF's pages, and join the tables and paragraphs that run from one page to the next."""
+
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pdfplumber
+from pdfminer.pdfdocument import PDFEncryptionError, PDFPasswordIncorrect
+from pdfplumber.utils.exceptions import PdfminerException
+
+from .pdf_blocks import PageBlock, blocks_of
+from .pdf_lines import PrintedPage, read_page
+from .transcript import TableRow, Transcript
+
+MAX_PAGES = 10_000
+_MARGIN = 0.1  # The share of a page's height in which running heads and page numbers stand.
+_PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(?:page )?(\d{1,5})(?: ?(?:of|/) ?\d+)?[-–\s]*")
+_PAGES_NAMED = 8
+
+# pdfminer logs each oddity of a font, which Python would print in the absence of any handler.
+for _library in ("pdfminer", "pdfplumber"):
+    logging.getLogger(_library).addHandler(logging.NullHandler())
+
+
+def read_pdf(path: Path, encoding: str) -> Transcript:
+    try:
+        with pdfplumber.open(path) as pdf:
+            if len(pdf.pages) > MAX_PAGES:
+                raise ValueError(f"has {len(pdf.pages):,} pages; the limit is {MAX_PAGES:,}")
+            pages = list(_read_pages(pdf))
+    except PdfminerException as error:
+        if isinstance(error.args[0], PDFPasswordIncorrect | PDFEncryptionError):
+            raise ValueError("encrypted; save a copy without a password") from error
+        raise
+    scanned = [str(page.number) for page in pages if page.is_picture]
+    if scanned and not any(page.lines or page.tables for page in pages if not page.is_picture):
+        raise ValueError("scanned, with no text to read; run it through OCR first")
+    transcript = Transcript()
+    if scanned:
+        named = ", ".join(scanned[:_PAGES_NAMED]) + (
+            f" and {len(scanned) - _PAGES_NAMED} more" if len(scanned) > _PAGES_NAMED else ""
+        )
+        transcript.problems.append(f"left out page {named}: scanned, with no text to read")
+    _write(transcript, [(page.number, blocks_of(page)) for page in _without_running_heads(pages)])
+    return transcript
+
+
+def _read_pages(pdf: Any) -> Iterator[PrintedPage]:
+    for page in pdf.pages:
+        yield read_page(page)
+        page.close()  # Otherwise every character of every page stays in memory.
+
+
+def _without_running_heads(pages: list[PrintedPage]) -> Iterator[PrintedPage]:
+    """Drop page numbers, and keep a line that recurs in the margins only where it first stands."""
+    seen: set[tuple[str, int]] = set()
+    for page in pages:
+        kept = []
+        for line in page.lines:
+            if not _MARGIN * page.height < line.top < (1 - _MARGIN) * page.height - line.size:
+                is_last_or_first = line is page.lines[0] or line is page.lines[-1]
+                number = _PAGE_NUMBER.fullmatch(line.text)
+                if is_last_or_first and number and (int(number[1]) <= page.number or "age" in line.text):
+                    continue
+                key = re.sub(rf"(?i)\bpage {page.number}\b", "", line.text), round(line.top)
+                if is_last_or_first and key in seen:
+                    continue
+                seen.add(key)
+            kept.append(line)
+        yield replace(page, lines=kept)
+
+
+def _write(transcript: Transcript, pages: list[tuple[int, list[PageBlock]]]) -> None:
+    table: list[TableRow] = []
+    last_text = ""
+    for number, blocks in pages:
+        for index, block in enumerate(blocks):
+            rows = [] if isinstance(block, str) else block
+            if index == 0 and table and rows and len(rows[0]) == len(table[0].cells):
+                if rows[0] == table[0].cells:
+                    rows = rows[1:]
+                elif not any(cell[:1].isdigit() or cell[1:2].isdigit() for cell in rows[0]):
+                    transcript.add_table(table)
+                    table = []
+            else:
+                transcript.add_table(table)
+                table = []
+            table += [TableRow(cells, {"page": number}) for cells in rows]
+            if isinstance(block, str):
+                runs_on = index == 0 and block[0].islower() and last_text[-1:] not in ".!?:"
+                transcript.add(block, {"page": number}, " " if runs_on else "\n\n")
+            last_text = block if isinstance(block, str) else ""
+    transcript.add_table(table)
