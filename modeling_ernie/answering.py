@@ -67,13 +67,23 @@ class Answerer:
         day_first: bool | None = None,
     ) -> list[list[Prediction]]:
         """The best answers to each (question, context), in order. Errors count from `first_index`."""
-        answers: list[list[Prediction]] = [[] for _ in pairs]
+        found = self.candidates(pairs, top_k, batch_size, first_index, day_first)
+        return [[present(*each, *pair) for each in best] for pair, best in zip(pairs, found, strict=True)]
+
+    def candidates(
+        self,
+        pairs: Sequence[tuple[str, str]],
+        top_k: int = 1,
+        batch_size: int = 32,
+        first_index: int = 0,
+        day_first: bool | None = None,
+    ) -> list[list[tuple[Candidate, float]]]:
+        """The same answers with their programs, each beside its score."""
+        answers: list[list[tuple[Candidate, float]]] = [[] for _ in pairs]
         for index, decoder, rivals in self.contests(pairs, batch_size, first_index, day_first):
             found = decoder.best(top_k, self._ranked(rivals))
             chances = rank_scores([each.probability for each in found], self.model.config.calibration)
-            answers[index] = [
-                self._present(*pair, *pairs[index]) for pair in zip(found, chances, strict=True)
-            ]
+            answers[index] = list(zip(found, chances, strict=True))
         return answers
 
     def contests(
@@ -203,26 +213,45 @@ class Answerer:
         }
         return [{name: rows[row] for name, rows in scores.items()} for row in range(len(batch))]
 
-    def _present(self, candidate: Candidate, score: float, question: str, context: str) -> Prediction:
-        result, texts = candidate.result, {"question": question, "context": context}
-        return {
-            "answer": ", ".join(result.spans),
-            "spans": list(result.spans),
-            "type": result.type,
-            "unit": result.unit,
-            "display": result.display,
-            "score": score,
-            "start": result.place.start if result.place else None,
-            "end": result.place.end if result.place else None,
-            "operation": candidate.program.operation,
-            "explanation": result.explanation,
-            "evidence": [
-                {
-                    "text": texts[item.source][item.start : item.end],
-                    "source": item.source,
-                    "start": item.start,
-                    "end": item.end,
-                }
-                for item in result.evidence
-            ],
+
+def present(candidate: Candidate, score: float, question: str, context: str) -> Prediction:
+    result, texts = candidate.result, {"question": question, "context": context}
+    return {
+        "answer": ", ".join(result.spans),
+        "spans": list(result.spans),
+        "type": result.type,
+        "unit": result.unit,
+        "display": result.display,
+        "score": score,
+        "start": result.place.start if result.place else None,
+        "end": result.place.end if result.place else None,
+        "operation": candidate.program.operation,
+        "explanation": result.explanation,
+        "evidence": [
+            {
+                "text": texts[item.source][item.start : item.end],
+                "source": item.source,
+                "start": item.start,
+                "end": item.end,
+            }
+            for item in result.evidence
+        ],
+    }
+
+
+def without_answer(answer: Prediction, reason: str) -> Prediction:
+    """The result with its answer withheld. It keeps its score."""
+    unplaced = {key: None for key in ("unit", "start", "end", "document") if key in answer}
+    return (
+        answer
+        | unplaced
+        | {
+            "answer": "",
+            "spans": [],
+            "type": "none",
+            "display": "",
+            "operation": "none",
+            "explanation": reason,
+            "evidence": [],
         }
+    )

@@ -5,6 +5,8 @@ MAX_CONTEXT_TOKENS = 80_000
 MAX_CONTEXT_NUMBERS = 20_000
 MAX_QUESTION_CHARACTERS = 1_000
 MAX_QUESTION_TOKENS = 250
+MAX_COLLECTION_CHARACTERS = 50_000_000
+MAX_DOCUMENTS = 200_000
 
 
 class InputError(ValueError):
@@ -33,6 +35,12 @@ def check_text(field: str, value: object) -> None:
         raise ValueError(f"the {field} is blank")
     limit = MAX_CONTEXT_CHARACTERS if field == "context" else MAX_QUESTION_CHARACTERS
     check_size(field, len(value), limit, "characters")
+    check_encoding(field, value)
+
+
+def check_encoding(field: str, value: str) -> None:
+    if value.isascii():
+        return
     try:
         value.encode()
     except UnicodeEncodeError as error:

@@ -1,0 +1,142 @@
+"""Ranks pieces, stretches and documents against a question's words, by BM25."""
+
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import groupby
+
+import numpy as np
+
+from .retrieval_pieces import Piece
+
+# A stretch is a few pieces in a row. Its edges do not depend on the question, so the cache meets it again.
+_STRETCH_CHARACTERS = 700
+_SATURATION, _LENGTH_WEIGHT = 1.2, 0.6  # BM25's k1 and b.
+_PIECE_SHARE, _DOCUMENT_SHARE = 0.5, 0.3
+_TERM = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+_SUFFIX = re.compile(r"(?<=\w{3})(?:(?:ation|ment|ion|er|ing)s?|ies|ied|ed|es|(?<!s)s|ly|e|y)$")
+_FUNCTION_WORDS = frozenset(
+    """a about after all also am an and any are as at be been before being between both but by can could did
+    do does each either for from had has have he her his how i if in into is it its many me more much my of
+    on or our s she should so t than that the their them then there these they this those to us was we were
+    what when where which while who whom whose why will with would you your""".split()  # noqa: SIM905
+)
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(word: str) -> str:
+    if word[0].isdigit():
+        return word.replace(",", "").lstrip("0") or "0"
+    stem = _SUFFIX.sub("", _SUFFIX.sub("", word))
+    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
+
+
+def terms(text: str) -> list[str]:
+    return [_stem(word) for word in _TERM.findall(text.casefold()) if word not in _FUNCTION_WORDS]
+
+
+@dataclass
+class Match:
+    """How a collection meets a question. The arrays have a row for each of the question's terms in it."""
+
+    terms: list[str]
+    weights: np.ndarray
+    in_piece: np.ndarray  # In the piece's own words, its labels' or its document's name.
+    in_source: np.ndarray
+    piece_scores: np.ndarray
+    stretch_scores: np.ndarray
+
+
+class Index:
+    """`names` are further words, each for a range of pieces."""
+
+    def __init__(
+        self, texts: Sequence[str], pieces: Sequence[Piece], names: Sequence[tuple[str, range]]
+    ) -> None:
+        # A mention is of a piece, or of a name after the last piece. It holds for all that is under it.
+        self._mentions: dict[str, array[int]] = defaultdict(partial(array, "i"))
+        stops = list(range(1, len(pieces) + 1))
+        for number, piece in enumerate(pieces):
+            for label in piece.labels:
+                stops[label] = number + 1
+        worded = [texts[piece.source][piece.start : piece.end] for piece in pieces]
+        lengths = []
+        for number, text in enumerate([*worded, *(name for name, _ in names)]):
+            found = terms(text)
+            lengths.append(len(found))
+            for term in found:
+                self._mentions[term].append(number)
+        self._starts = np.array([*range(len(pieces)), *(reach.start for _, reach in names)])
+        self._stops = np.array([*stops, *(reach.stop for _, reach in names)])
+        self.stretch_edges = np.array([*_stretch_starts(pieces), len(pieces)])
+        self.stretch_of = np.repeat(np.arange(len(self.stretch_edges) - 1), np.diff(self.stretch_edges))
+        self.source_of = np.array([piece.source for piece in pieces])
+        self.stretch_source = self.source_of[self.stretch_edges[:-1]]
+        sizes = np.array(lengths[: len(pieces)])
+        self._surroundings_norm = _length_norm(self._with_neighbours(np.bincount(self.stretch_of, sizes)))
+        self._source_norm = _length_norm(np.bincount(self.source_of, sizes))
+
+    def match(self, question: str) -> Match:
+        known = [term for term in dict.fromkeys(terms(question)) if term in self._mentions]
+        count, stretches, sources = len(self.source_of), len(self.stretch_source), len(self._source_norm)
+        weights, in_piece = np.zeros(len(known)), np.zeros((len(known), count), bool)
+        in_source = np.zeros((len(known), sources), bool)
+        piece_scores, nearby, overall = np.zeros(count), np.zeros(stretches), np.zeros(sources)
+        for row, term in enumerate(known):
+            mentions = np.asarray(self._mentions[term])
+            starts, stops = self._starts[mentions], self._stops[mentions]
+            steps = np.bincount(starts, minlength=count + 1) - np.bincount(stops, minlength=count + 1)
+            in_piece[row] = steps.cumsum()[:count] > 0
+            counts = np.bincount(self.stretch_of[starts], minlength=stretches)
+            holders = np.count_nonzero(counts)
+            weight = weights[row] = np.log(1 + (stretches - holders + 0.5) / (holders + 0.5))
+            piece_scores += weight * in_piece[row]
+            counts = np.maximum(counts, np.logical_or.reduceat(in_piece[row], self.stretch_edges[:-1]))
+            nearby += weight * _saturated(self._with_neighbours(counts), self._surroundings_norm)
+            totals = np.bincount(self.source_of[starts], minlength=sources)
+            in_source[row] = totals > 0
+            overall += weight * _saturated(totals, self._source_norm)
+        best_pieces = np.maximum.reduceat(piece_scores, self.stretch_edges[:-1])
+        scores = nearby + _PIECE_SHARE * best_pieces + _DOCUMENT_SHARE * overall[self.stretch_source]
+        return Match(known, weights, in_piece, in_source, piece_scores, scores)
+
+    def pieces_of(self, stretch: int) -> range:
+        return range(self.stretch_edges[stretch], self.stretch_edges[stretch + 1])
+
+    def _with_neighbours(self, counts: np.ndarray) -> np.ndarray:
+        """Each stretch's count, and half that of the stretches beside it in its source."""
+        adjoin = (self.stretch_source[1:] == self.stretch_source[:-1]) / 2
+        spread = counts.astype(float)
+        spread[1:] += adjoin * counts[:-1]
+        spread[:-1] += adjoin * counts[1:]
+        return spread
+
+
+def _length_norm(lengths: np.ndarray) -> np.ndarray:
+    return _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths / max(lengths.mean(), 1))
+
+
+def _saturated(counts: np.ndarray, norm: np.ndarray) -> np.ndarray:
+    return counts * (_SATURATION + 1) / (counts + norm)
+
+
+def _stretch_starts(pieces: Sequence[Piece]) -> list[int]:
+    """A stretch ends when full, or when half full before a heading or a whole that would not fit."""
+    starts = []
+    for _, numbers in groupby(range(len(pieces)), lambda number: pieces[number].source):
+        opened = None
+        for number in numbers:
+            piece = pieces[number]
+            size = 0 if opened is None else piece.start - opened
+            opens_more = number == piece.whole.start and (
+                piece.kind == "heading"
+                or size + pieces[piece.whole[-1]].end - piece.start > _STRETCH_CHARACTERS
+            )
+            is_due = size >= _STRETCH_CHARACTERS or (opens_more and 2 * size >= _STRETCH_CHARACTERS)
+            if opened is None or (is_due and number - 1 not in piece.labels):
+                starts.append(number)
+                opened = piece.start
+    return starts
