@@ -24,6 +24,11 @@ def carries_down(text: str) -> bool:
     return not is_figure(text)
 
 
+def holds_values(cells: Iterable[str]) -> bool:
+    """Whether a row has an amount or a date, which a header would not."""
+    return any(_DATE_OR_AMOUNT.match(cell) and not YEAR.fullmatch(cell) for cell in cells)
+
+
 def add_sheet(transcript: Transcript, rows: Iterable[SheetRow], place: Place) -> None:
     table: list[SheetRow] = []
     for run in _runs(rows):
@@ -55,11 +60,8 @@ def _continues(table: list[SheetRow], row: SheetRow) -> bool:
     columns = {column for above in (*table[:3], table[-1]) for column in above.cells}
     if not row.cells.keys() <= columns:
         return False
-    return _holds_values(row) or not _holds_values(table[-1]) and row.cells.keys() == columns
-
-
-def _holds_values(row: SheetRow) -> bool:
-    return any(_DATE_OR_AMOUNT.match(cell) and not YEAR.fullmatch(cell) for cell in row.cells.values())
+    is_all_words = not holds_values(table[-1].cells.values())
+    return holds_values(row.cells.values()) or is_all_words and row.cells.keys() == columns
 
 
 def _add_table(transcript: Transcript, rows: list[SheetRow], place: Place) -> None:

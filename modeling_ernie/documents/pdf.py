@@ -11,6 +11,7 @@ import pdfplumber
 from pdfminer.pdfdocument import PDFEncryptionError, PDFPasswordIncorrect
 from pdfplumber.utils.exceptions import PdfminerException
 
+from .grids import holds_values
 from .pdf_blocks import PageBlock, blocks_of
 from .pdf_lines import PrintedPage, read_page
 from .transcript import TableRow, Transcript
@@ -78,19 +79,22 @@ def _write(transcript: Transcript, pages: list[tuple[int, list[PageBlock]]]) -> 
     last_text = ""
     for number, blocks in pages:
         for index, block in enumerate(blocks):
-            rows = [] if isinstance(block, str) else block
-            if index == 0 and table and rows and len(rows[0]) == len(table[0].cells):
-                if rows[0] == table[0].cells:
-                    rows = rows[1:]
-                elif not any(cell[:1].isdigit() or cell[1:2].isdigit() for cell in rows[0]):
-                    transcript.add_table(table)
-                    table = []
-            else:
+            if isinstance(block, str) or not _carries_on(table, block, is_atop_page=index == 0):
                 transcript.add_table(table)
                 table = []
-            table += [TableRow(cells, {"page": number}) for cells in rows]
             if isinstance(block, str):
-                runs_on = index == 0 and block[0].islower() and last_text[-1:] not in ".!?:"
+                runs_on = block[0].islower() and last_text[-1:] not in ".!?:" and last_text[0] != "#"
                 transcript.add(block, {"page": number}, " " if runs_on else "\n\n")
-            last_text = block if isinstance(block, str) else ""
+                last_text = block
+            else:
+                repeats_header = bool(table) and block[0] == table[0].cells
+                table += [TableRow(cells, {"page": number}) for cells in block[repeats_header:]]
+                last_text = ""
     transcript.add_table(table)
+
+
+def _carries_on(table: list[TableRow], rows: list[list[str]], is_atop_page: bool) -> bool:
+    """Whether rows go on with the table before them: under its header again, or under none."""
+    if not table or len(rows[0]) != len(table[0].cells):
+        return False
+    return rows[0] == table[0].cells or is_atop_page and holds_values(rows[0])

@@ -8,6 +8,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from pdfplumber.utils import extract_words
+from pdfplumber.utils.text import LIGATURES
 
 from .grids import carries_down
 from .transcript import RAISED_DIGITS, one_line
@@ -17,7 +18,8 @@ _WORD_GAP = 0.15
 _CELL_GAP = 0.8
 _WIDEST_JUSTIFIED_GAP = 2.5
 _SAME_LINE = 0.5
-_RAISED_SIZE = 0.8
+_RAISE = 0.2
+_RULE_POINTS = 3
 _SCAN_SHARE = 0.5  # of a page that a picture covers
 _STAMP_CHARACTERS = 50  # A scanner may stamp this much text on its picture.
 _SYMBOL_BULLET = re.compile("[\uf000-\uf0ff]")
@@ -47,9 +49,15 @@ class PrintedLine:
 
 class RuledTable(NamedTuple):
     rows: list[list[str]]
-    top: float
     left: float
+    top: float
     right: float
+    bottom: float
+
+    @property
+    def phrases(self) -> list[Phrase]:
+        """Across the page, it takes the room of one phrase."""
+        return [Phrase("", self.left, self.right)]
 
 
 @dataclass(frozen=True)
@@ -77,13 +85,19 @@ def read_page(page: Any) -> PrintedPage:
     slanted = one_line("".join(glyph["text"] for glyph in glyphs if _is_slanted(glyph)))
     glyphs = [glyph for glyph in glyphs if not _is_slanted(glyph)]
     tables = []
-    for table in page.find_tables():
+    for table in page.filter(_is_rule).find_tables():
         inside = [glyph for glyph in glyphs if _is_within(glyph, table.bbox)]
         if rows := _ruled_rows(table, inside):
-            tables.append(RuledTable(rows, table.bbox[1], table.bbox[0], table.bbox[2]))
+            tables.append(RuledTable(rows, *table.bbox))
             glyphs = [glyph for glyph in glyphs if not _is_within(glyph, table.bbox)]
     lines = _lines(glyphs)
     return PrintedPage(page.page_number, page.width, page.height, lines, tables, slanted, is_picture)
+
+
+def _is_rule(shape: dict[str, Any]) -> bool:
+    """A shaded row has edges too, but they part no cells."""
+    is_drawn = shape["object_type"] in ("line", "rect", "curve")
+    return is_drawn and (shape["stroke"] or min(shape["width"], shape["height"]) < _RULE_POINTS)
 
 
 def _is_slanted(glyph: Glyph) -> bool:
@@ -150,15 +164,12 @@ def _spelled(word: Glyph) -> str:
     """A raised digit is kept from joining the figure before it."""
     if _SYMBOL_BULLET.fullmatch(word["text"]):
         return "•"
-    small = [
-        glyph["size"] < _RAISED_SIZE * word["size"] and glyph["top"] < word["top"] + 0.2 * word["size"]
-        for glyph in word["chars"]
-    ]
-    if not any(small):
-        return str(word["text"])
+    base = max(glyph["bottom"] for glyph in word["chars"])
     return "".join(
-        glyph["text"].translate(RAISED_DIGITS) if is_raised else glyph["text"]
-        for glyph, is_raised in zip(word["chars"], small, strict=True)
+        glyph["text"].translate(RAISED_DIGITS)
+        if glyph["size"] < word["size"] and glyph["bottom"] < base - _RAISE * word["size"]
+        else LIGATURES.get(glyph["text"], glyph["text"])
+        for glyph in word["chars"]
     )
 
 
