@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering
-from transformers.pipelines import PIPELINE_REGISTRY
-
 from .configuration_ernie_drop import ErnieDropConfig
 from .modeling_ernie_drop import ErnieDropForQuestionAnswering
 from .net_heads import ErnieDropOutput
 from .pipeline_drop_qa import DropQAPipeline
 from .processing_ernie_drop import ErnieDropProcessor
+from .registration import register
+from .retrieval import Collection
 
 __all__ = [
     "DEFAULT_MODEL",
     "METRIC_PATH",
+    "Collection",
     "DropQAPipeline",
     "ErnieDropConfig",
     "ErnieDropForQuestionAnswering",
@@ -24,13 +24,4 @@ __all__ = [
 DEFAULT_MODEL = str(Path(__file__).parent / "checkpoint")
 METRIC_PATH = str(Path(__file__).parent / "evaluation" / "drop_metric" / "drop_metric.py")
 
-AutoConfig.register(ErnieDropConfig.model_type, ErnieDropConfig)
-AutoModel.register(ErnieDropConfig, ErnieDropForQuestionAnswering)
-AutoModelForQuestionAnswering.register(ErnieDropConfig, ErnieDropForQuestionAnswering)
-PIPELINE_REGISTRY.register_pipeline(
-    "drop-qa",
-    pipeline_class=DropQAPipeline,
-    pt_model=AutoModelForQuestionAnswering,
-    default={"model": (DEFAULT_MODEL, "main")},
-    type="text",
-)
+register(DEFAULT_MODEL)

@@ -5,6 +5,7 @@ from typing import Any
 from transformers import AutoConfig, PreTrainedConfig
 
 from .checkpoint_weights import FORMAT_1_ROWS, HEAD_ROWS
+from .pipeline_tasks import TASK, CustomPipelines, task_entry
 from .program_operations import DEFAULT_OPERATIONS, find_operation
 
 FORMAT_VERSION = 2
@@ -75,9 +76,7 @@ class ErnieDropConfig(PreTrainedConfig):
         self.calibration = list(calibration or (1.0, 1.0, 0.0))
         self.special_token_ids = list(special_token_ids or (101, 102, 0))
         self.format_version = format_version
-        # `pipeline` refuses a config that lists repo code, even where this package needs none of it.
-        if not type(self).__module__.startswith("transformers_modules."):
-            kwargs.pop("custom_pipelines", None)
+        kwargs["custom_pipelines"] = CustomPipelines()
         super().__init__(**kwargs)
 
     @property
@@ -111,13 +110,9 @@ class ErnieDropConfig(PreTrainedConfig):
                 "AutoConfig": "configuration_ernie_drop.ErnieDropConfig",
                 "AutoModel": _MODEL_CLASS,
                 "AutoModelForQuestionAnswering": _MODEL_CLASS,
+                "AutoProcessor": "processing_ernie_drop.ErnieDropProcessor",
             },
-            "custom_pipelines": {
-                "drop-qa": {
-                    "impl": "pipeline_drop_qa.DropQAPipeline",
-                    "pt": ["AutoModelForQuestionAnswering"],
-                }
-            },
+            "custom_pipelines": {TASK: task_entry()},
         }
 
     def to_diff_dict(self) -> dict[str, Any]:
