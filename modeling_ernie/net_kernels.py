@@ -7,9 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-_HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith(
-    "AVX"
-)
+_PREFERS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 def _onednn_linear(states: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
@@ -37,12 +35,17 @@ class _OneDnnLinear(torch.autograd.Function):
 
 
 def project(linear: Any, states: Tensor) -> Tensor:
-    """In float32 on x86, oneDNN's kernel is up to twice as fast as the default one.
+    """In float32 with AVX-512, oneDNN's kernel is up to twice as fast as the default. With AVX2 it is slower.
 
     It is compiled and kept for each shape, so callers round the number of rows to keep the shapes few.
     """
     is_plain = type(linear) is nn.Linear and states.is_cpu and states.dtype == torch.float32
-    if _HAS_ONEDNN and torch.backends.mkldnn.enabled and is_plain and not torch.is_autocast_enabled("cpu"):
+    if (
+        _PREFERS_ONEDNN
+        and torch.backends.mkldnn.enabled
+        and is_plain
+        and not torch.is_autocast_enabled("cpu")
+    ):
         multiply = _OneDnnLinear.apply if torch.is_grad_enabled() else _onednn_linear
         return multiply(states, linear.weight, linear.bias)
     return linear(states)
