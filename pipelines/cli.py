@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from .console import complain, waiting
+from .paths import check_paths, place_words
 
 _LONGEST_MESSAGE = 600
 
@@ -20,6 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console that lacks a letter still shows the answer.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        check_paths(arguments)
         with waiting("Starting"):
             command = import_module(f".{arguments.command}", __package__)
         status: int = command.run(arguments)
@@ -41,9 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
-    if arguments.command == "ask" and not any(word.startswith("-") for word in rest):
-        arguments.questions += rest  # argparse takes only one run of questions between options.
-    elif rest:
+    if not place_words(arguments, rest, sys.argv[1:] if argv is None else argv):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     return arguments
 
@@ -79,10 +79,11 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {_version()}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary, add_arguments in (
-        ("ask", "answer questions about one passage", _ask_arguments),
+        ("ask", "answer questions about a passage, files or folders", _ask_arguments),
         ("predict", "answer a file of questions", _predict_arguments),
         ("score", "score predictions against gold answers", _score_arguments),
         ("demo", "serve a page for trying the model", _demo_arguments),
+        ("serve", "answer questions over HTTP", _serve_arguments),
         ("push", "publish a model to the Hugging Face Hub", _push_arguments),
     ):
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
@@ -95,7 +96,7 @@ def _ask_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("questions", nargs="*", metavar="QUESTION", help="with none, keep asking")
     add = parser.add_mutually_exclusive_group().add_argument
     add("-c", "--context", metavar="TEXT", help="the passage (default: standard input)")
-    add("-f", "--context-file", type=Path, metavar="FILE", help="a text file that holds the passage")
+    _files_argument(add, "the files and folders to ask")
     add = parser.add_argument
     add("--json", action="store_true", help="print one JSON object per question")
     add("--top-k", type=_ranged(int, 1, 100), default=1, metavar="K", help="show up to K candidates")
@@ -104,7 +105,7 @@ def _ask_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _predict_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, JSON rows, Parquet, DROP or SQuAD")
+    add("file", type=Path, metavar="FILE", help="a table, a .txt with a question a line, DROP or SQuAD")
     add("-o", "--output", type=Path, required=True, metavar="OUT", help=".jsonl, .csv, or .json for DROP's")
     add("--batch-size", type=_ranged(int, 1, 4096), default=32, metavar="N", help="questions per pass (32)")
     _question_file_arguments(parser)
@@ -130,18 +131,40 @@ def _demo_arguments(parser: argparse.ArgumentParser) -> None:
     _model_arguments(parser)
 
 
+def _serve_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", nargs="?", type=Path, metavar="FOLDER", help="documents for questions that bring no text")
+    add("--host", default="127.0.0.1", help="the address to listen on (default: this machine only)")
+    add("--port", type=_ranged(int, 0, 65535), default=8000, metavar="N", help="0 for any free one (8000)")
+    _model_arguments(parser)
+
+
 def _push_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("repo_id", metavar="REPO_ID", help="such as your-name/ernie-drop")
     add("--model", type=Path, metavar="FOLDER", help="a trained folder (default: the bundled model)")
-    add("--public", action="store_true", help="create a public repo, not a private one")
+    add("--public", action="store_true", help="make the repo public, even one that is private now")
 
 
 def _question_file_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("-f", "--context-file", type=Path, metavar="FILE", help="one passage for all rows of a table")
+    _files_argument(add, "the files and folders that every question is asked of")
     add("--split", choices=("train", "dev"), help="which part of DROP's zip (default: dev)")
     add("--context-encoding", type=_encoding, metavar="NAME", help="of the context file, if it has its own")
+
+
+def _files_argument(add: Callable[..., object], subject: str) -> None:
+    text = f"{subject}: text, Markdown, HTML, PDF, docx, xlsx, CSV or .eml; give as many as you like"
+    add(
+        "-f",
+        "--context-file",
+        dest="context_files",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help=text,
+    )
 
 
 def _answering_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 Evidence = Iterable[Mapping[str, Any]]
-_WHOLE_ON_A_PAGE = 5000
+WHOLE_ON_A_PAGE = 5000
 _MARGIN_ON_A_PAGE = 400
 
 
@@ -33,7 +33,7 @@ def _shorten(gap: str, margin: int | None, keeps_head: bool, keeps_tail: bool) -
 
 def marked_html(text: str, evidence: Evidence, source: str) -> str:
     """Escaped HTML with the evidence in `<mark>`. A long text is shown around its evidence only."""
-    margin = _MARGIN_ON_A_PAGE if len(text) > _WHOLE_ON_A_PAGE else None
+    margin = _MARGIN_ON_A_PAGE if len(text) > WHOLE_ON_A_PAGE else None
     return "".join(
         f"<mark>{escape(piece)}</mark>" if is_evidence else escape(piece)
         for piece, is_evidence in pieces(text, evidence, source, margin)

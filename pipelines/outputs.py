@@ -29,7 +29,7 @@ RESULT_KEYS = (
     "explanation",
     "evidence",
 )
-_ADDED_KEYS = (*RESULT_KEYS, "error")
+CITING_KEYS = (*RESULT_KEYS, "document", "citation")
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _NEGATIVE_NUMBER = re.compile(r"-(\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?%?")
 
@@ -98,13 +98,13 @@ def _json(value: Any) -> str:
     return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def _output_names(columns: Sequence[str]) -> dict[str, str]:
+def _output_names(columns: Sequence[str], added: Sequence[str]) -> dict[str, str]:
     """The input's columns, with `input_` before those that clash with the answer's keys."""
-    taken = {*map(column_key, columns), *_ADDED_KEYS}
+    taken = {*map(column_key, columns), *added}
     names = {}
     for column in columns:
         name = column
-        if column_key(column) in _ADDED_KEYS:
+        if column_key(column) in added:
             name = column_key(column)
             while name in taken:
                 name = f"input_{name}"
@@ -118,9 +118,9 @@ class Writer:
 
     encoding = "utf-8"
 
-    def __init__(self, stream: TextIO, columns: Sequence[str]) -> None:
-        self.stream = stream
-        self.names = _output_names(columns)
+    def __init__(self, stream: TextIO, columns: Sequence[str], keys: Sequence[str]) -> None:
+        self.stream, self.keys = stream, keys
+        self.names = _output_names(columns, [*keys, "error"])
 
     def write(self, row: Row, result: dict[str, Any]) -> None:
         """Raises ValueError if the format has no room for this row."""
@@ -131,7 +131,7 @@ class Writer:
 
     def _record(self, row: Row, result: dict[str, Any]) -> dict[str, Any]:
         own = {self.names[name]: _plain(value) for name, value in row.cells.items()}
-        return own | dict.fromkeys(RESULT_KEYS) | result
+        return own | dict.fromkeys(self.keys) | result
 
 
 class JsonLinesWriter(Writer):
@@ -142,9 +142,9 @@ class JsonLinesWriter(Writer):
 class CsvWriter(Writer):
     encoding = "utf-8-sig"  # Without the mark, Excel garbles accents.
 
-    def __init__(self, stream: TextIO, columns: Sequence[str]) -> None:
-        super().__init__(stream, columns)
-        self.header = [*self.names.values(), *_ADDED_KEYS]
+    def __init__(self, stream: TextIO, columns: Sequence[str], keys: Sequence[str]) -> None:
+        super().__init__(stream, columns, keys)
+        self.header = [*self.names.values(), *keys, "error"]
         self.rows = csv.writer(stream)
         self.rows.writerow(map(as_text, self.header))
 
@@ -159,8 +159,8 @@ class CsvWriter(Writer):
 class DropWriter(Writer):
     """Query id to answer, as the official script reads it."""
 
-    def __init__(self, stream: TextIO, columns: Sequence[str]) -> None:
-        super().__init__(stream, columns)
+    def __init__(self, stream: TextIO, columns: Sequence[str], keys: Sequence[str]) -> None:
+        super().__init__(stream, columns, keys)
         self.written: dict[str, list[str]] = {}
         stream.write("{")
 

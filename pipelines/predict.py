@@ -16,9 +16,10 @@ from modeling_ernie.data.text_files import naming_file
 from modeling_ernie.limits import InputError, check_text
 
 from .console import complain, counted
-from .inputs import open_source
+from .inputs import listed_questions, open_source
 from .loading import keep_passage, load_pipeline
-from .outputs import WRITERS, check_destination, whole_file
+from .material import Library, citation
+from .outputs import CITING_KEYS, RESULT_KEYS, WRITERS, check_destination, whole_file
 
 # Rows are read a chunk ahead, to find those that share a passage. The limits bound memory.
 _CHUNK_ROWS = 8192
@@ -35,13 +36,18 @@ class QuestionFile:
     def __init__(self, path: Path, arguments: argparse.Namespace) -> None:
         source = open_source(path, arguments)
         self.path, self.encoding, self.context = path, source.encoding, source.context
-        self.required = (QUESTION,) if self.context else (QUESTION, CONTEXT)
-        self.passages = None if source.is_table else source.passages()
+        self.library = Library(source.documents) if source.documents else None
+        self.required = (QUESTION,) if self.context or self.library else (QUESTION, CONTEXT)
+        self.is_list = source.is_list
+        self.passages = None if source.is_table or source.is_list else source.passages()
 
     def __iter__(self) -> Iterator[Row]:
         if self.passages is None:
             with naming_file(self.path):
-                yield from read_rows(self.path, self.encoding, self.required)
+                if self.is_list:
+                    yield from listed_questions(self.path, self.encoding)
+                else:
+                    yield from read_rows(self.path, self.encoding, self.required)
             return
         pairs = ((passage, question) for passage in self.passages for question in passage.questions)
         for number, (passage, question) in enumerate(pairs, 1):
@@ -49,7 +55,14 @@ class QuestionFile:
             yield Row(number, number, cells | {"context": passage.context})
 
     def example(self, row: Row) -> dict[str, Any]:
+        if self.library:
+            return {"question": row.get(QUESTION), "documents": self.library.collection}
         return {"question": row.get(QUESTION), "context": self.context or row.get(CONTEXT)}
+
+    def cited(self, result: Result) -> Result:
+        if not self.library or "error" in result:
+            return result
+        return result | {"citation": citation(self.library.cite(result)["evidence"])}
 
     def problem(self, row: Row) -> str | None:
         if row.problem:
@@ -59,7 +72,8 @@ class QuestionFile:
                 if row.name_of(column) is None:
                     raise missing_column(column, row.cells)
             for field, value in self.example(row).items():
-                check_text(field, value)
+                if field != "documents":
+                    check_text(field, value)
         except ValueError as error:
             return str(error)
         return None
@@ -69,12 +83,12 @@ def run(arguments: argparse.Namespace) -> int:
     output: Path = arguments.output
     if output.suffix.lower() not in WRITERS:
         raise ValueError(f"{output}: the output must end in {', '.join(WRITERS)}")
-    check_destination(output, [arguments.file, arguments.context_file])
+    check_destination(output, [arguments.file, *arguments.context_files])
     questions = QuestionFile(arguments.file, arguments)
     total, columns = _survey(questions)
     writer_class, failures = WRITERS[output.suffix.lower()], 0
     with whole_file(output, writer_class.encoding) as stream:
-        writer = writer_class(stream, columns)
+        writer = writer_class(stream, columns, CITING_KEYS if questions.library else RESULT_KEYS)
         pipeline = load_pipeline(arguments.model, arguments.device)
         if questions.context:
             keep_passage(pipeline, questions.context)
@@ -87,7 +101,7 @@ def run(arguments: argparse.Namespace) -> int:
         for row, result in _answer_all(qa, questions, total):
             problem = result.get("error")
             try:
-                writer.write(row, result)
+                writer.write(row, questions.cited(result))
             except ValueError as error:
                 problem = str(error)
             if problem:
@@ -97,7 +111,7 @@ def run(arguments: argparse.Namespace) -> int:
         writer.finish()
     failed = f"; {counted(failures, 'row')} failed" if failures else ""
     complain(f"wrote {counted(total - failures, 'answer')} to {output}{failed}")
-    return 1 if failures else 0
+    return 1 if failures or questions.library and questions.library.problems else 0
 
 
 def _survey(questions: QuestionFile) -> tuple[int, list[str]]:
@@ -133,7 +147,7 @@ def _answer_all(qa: Callable[..., Any], questions: QuestionFile, total: int) -> 
     """Answers each chunk passage by passage, and gives the results in the file's order."""
     with tqdm(total=total, unit="question", disable=None, smoothing=0) as progress:
         for chunk in _chunks(questions):
-            contexts = [str(questions.example(row)["context"]) for row in chunk]
+            contexts = [str(questions.example(row).get("context")) for row in chunk]
             order = sorted(range(len(chunk)), key=contexts.__getitem__)
             results: dict[int, Result] = {}
             for start in range(0, len(order), _ROWS_PER_CALL):

@@ -27,7 +27,7 @@ _UNOFFICIAL = (
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.report:
-        check_destination(arguments.report, [arguments.predictions, arguments.gold, arguments.context_file])
+        check_destination(arguments.report, [arguments.predictions, arguments.gold, *arguments.context_files])
     predictions = read_predictions(arguments.predictions, arguments.predictions_encoding)
     gold = open_source(arguments.gold, arguments)
     passages = gold.passages()

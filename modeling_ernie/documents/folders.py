@@ -1,11 +1,12 @@
 """List the files under the paths that a user gave, and name each one."""
 
-from collections import Counter
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-MAX_FILES = 100_000
+from ..limits import MAX_DOCUMENTS
+
 # What file managers and open Office programs leave in a folder.
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 _LITTER_PREFIXES = (".", "~$")
@@ -19,18 +20,26 @@ class FoundFile(NamedTuple):
     is_named: bool
 
 
-def find_files(paths: Iterable[Path]) -> list[FoundFile]:
-    """Each file once. Its name is its path within the folder, or its whole path if another shares that."""
+def find_files(paths: Iterable[Path], exclude: Iterable[Path]) -> list[FoundFile]:
+    """Each file once. Its name is its path within the folder, lengthened if another file shares it."""
     files: list[FoundFile] = []
-    seen: set[Path] = set()
+    seen = {path.resolve() for path in exclude}
     for given in paths:
         for path in _walk(given, seen):
             name = path.name or str(path) if path == given else path.relative_to(given).as_posix()
             files.append(FoundFile(name, path, path == given))
-            if len(files) > MAX_FILES:
-                raise ValueError(f"{given}: there are more than the limit of {MAX_FILES:,} files")
-    uses = Counter(file.name for file in files)
-    return [file._replace(name=file.path.as_posix()) if uses[file.name] > 1 else file for file in files]
+            if len(files) > MAX_DOCUMENTS:
+                raise ValueError(f"{given}: there are more than the limit of {MAX_DOCUMENTS:,} files")
+    namesakes: dict[str, list[str]] = {}
+    for file in files:
+        namesakes.setdefault(file.name, []).append(os.path.abspath(file.path))
+    roots = {name: os.path.commonpath(same) for name, same in namesakes.items() if len(same) > 1}
+    return [
+        file._replace(name=Path(os.path.relpath(file.path, roots[file.name])).as_posix())
+        if file.name in roots
+        else file
+        for file in files
+    ]
 
 
 def _walk(path: Path, seen: set[Path]) -> Iterator[Path]:

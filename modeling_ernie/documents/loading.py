@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from ..data.text_files import UTF_8, naming_file
+from ..limits import MAX_COLLECTION_CHARACTERS, check_size
+from ..retrieval import has_words
 from .folders import FoundFile, find_files
 from .formats import reader_for
 from .transcript import Transcript, describe
 
 MAX_FILE_BYTES = 500_000_000
+_LIBRARIES = "beautifulsoup4 lxml mammoth pdfplumber"
 
 PathLike = str | os.PathLike[str]
 
@@ -24,6 +27,7 @@ class LoadedDocuments:
         self.documents: list[dict[str, str]] = []
         self.problems: list[str] = []
         self._transcripts: dict[str, Transcript] = {}
+        self._characters = 0
 
     def cite(self, result: Any) -> Any:
         """Add to each piece of evidence where it stands, in place. Takes a result or lists of them.
@@ -38,10 +42,6 @@ class LoadedDocuments:
                 item.update(place, location=describe(place))
         return result
 
-    def add(self, name: str, transcript: Transcript) -> None:
-        self._transcripts[name] = transcript
-        self.documents.append({"id": name, "text": transcript.text})
-
     def _load(self, file: FoundFile, encoding: str) -> None:
         name = self._unused(file.name.encode(errors="replace").decode())
         try:
@@ -51,8 +51,10 @@ class LoadedDocuments:
             self.problems.append(" ".join(str(error).split()))
             return
         self.problems += [f"{name}: {problem}" for problem in transcript.problems]
-        if transcript.length:
-            self.add(name, transcript)
+        if has_words(transcript.text):
+            self._transcripts[name] = transcript
+            self._characters += transcript.length
+            self.documents.append({"id": name, "text": transcript.text})
         elif not transcript.problems:
             self.problems.append(f"{name}: holds no text")
         while transcript.attachments:
@@ -71,12 +73,18 @@ class LoadedDocuments:
         return next(copy for copy in copies if copy not in self._transcripts)
 
 
-def load_documents(paths: PathLike | Iterable[PathLike], encoding: str = UTF_8) -> LoadedDocuments:
-    """Read one path or several, each a file or a folder. `encoding` is for the text that is not UTF-8."""
+def load_documents(
+    paths: PathLike | Iterable[PathLike], encoding: str = UTF_8, exclude: Iterable[PathLike] = ()
+) -> LoadedDocuments:
+    """Read one path or several, each a file or a folder, except the files and folders in `exclude`.
+
+    `encoding` is for the text that is not UTF-8.
+    """
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     loaded = LoadedDocuments()
-    for file in find_files(map(Path, given)):
+    for file in find_files(map(Path, given), map(Path, exclude)):
         loaded._load(file, encoding)
+        check_size("collection", loaded._characters, MAX_COLLECTION_CHARACTERS, "characters or more")
     return loaded
 
 
@@ -95,9 +103,7 @@ def _read(file: FoundFile, encoding: str) -> Transcript:
             raise ValueError("the file is empty")
         return reader(file.path, encoding)
     except ModuleNotFoundError as error:
-        raise ValueError(
-            f'reading it needs {error.name}; install the documents extra: pip install ".[documents]"'
-        ) from error
+        raise ValueError(f"needs the documents extra, or run: pip install {_LIBRARIES}") from error
     except (ValueError, RecursionError):
         raise
     except Exception as error:  # Each library fails on a damaged file in ways of its own.

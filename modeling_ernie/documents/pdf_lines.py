@@ -7,7 +7,8 @@ from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
-from pdfplumber.utils import extract_words
+from pdfminer.pdftypes import resolve1
+from pdfplumber.utils import decode_text, extract_words
 from pdfplumber.utils.text import LIGATURES
 
 from .grids import carries_down
@@ -20,6 +21,7 @@ _WIDEST_JUSTIFIED_GAP = 2.5
 _SAME_LINE = 0.5
 _RAISE = 0.2
 _RULE_POINTS = 3
+_FIELD_POINTS = 11
 _SCAN_SHARE = 0.5  # of a page that a picture covers
 _STAMP_CHARACTERS = 50  # A scanner may stamp this much text on its picture.
 _SYMBOL_BULLET = re.compile("[\uf000-\uf0ff]")
@@ -84,6 +86,7 @@ def read_page(page: Any) -> PrintedPage:
     glyphs = [glyph for glyph in glyphs if not glyph["text"].startswith("(cid:")]
     slanted = one_line("".join(glyph["text"] for glyph in glyphs if _is_slanted(glyph)))
     glyphs = [glyph for glyph in glyphs if not _is_slanted(glyph)]
+    glyphs += _typed_values(page) if "AcroForm" in page.pdf.doc.catalog else []
     tables = []
     for table in page.filter(_is_rule).find_tables():
         inside = [glyph for glyph in glyphs if _is_within(glyph, table.bbox)]
@@ -92,6 +95,16 @@ def read_page(page: Any) -> PrintedPage:
             glyphs = [glyph for glyph in glyphs if not _is_within(glyph, table.bbox)]
     lines = _lines(glyphs)
     return PrintedPage(page.page_number, page.width, page.height, lines, tables, slanted, is_picture)
+
+
+def _typed_values(page: Any) -> Iterator[Glyph]:
+    """What was typed into a form is no part of the page. Each value is set as one glyph in its field."""
+    for widget in page.annots:
+        field = {**(resolve1(widget["data"].get("Parent")) or {}), **widget["data"]}
+        if isinstance(value := resolve1(field.get("V")), bytes) and (text := one_line(decode_text(value))):
+            top = (widget["top"] + widget["bottom"] - _FIELD_POINTS) / 2
+            box = {"x0": widget["x0"], "x1": widget["x1"], "top": top, "bottom": top + _FIELD_POINTS}
+            yield box | {"text": text, "doctop": top, "size": _FIELD_POINTS, "fontname": "", "upright": True}
 
 
 def _is_rule(shape: dict[str, Any]) -> bool:

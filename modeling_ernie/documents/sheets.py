@@ -46,11 +46,11 @@ def read_csv(path: Path, encoding: str) -> Transcript:
 
 
 def _evenness(text: str, delimiter: str) -> int:
-    """How many of the first records the delimiter cuts into the same number of cells, if most."""
+    """How many of the first records the delimiter cuts into the same number of cells."""
     records = islice(csv.reader(io.StringIO(text), delimiter=delimiter), _SAMPLE_RECORDS)
     widths = [len(record) for record in records if record]
-    counts = Counter(width for width in widths if width > 1)
-    return max(counts.values(), default=0) if 2 * counts.total() >= len(widths) else 0
+    count = max(Counter(width for width in widths if width > 1).values(), default=0)
+    return count if count > 1 or len(widths) <= 2 else 0
 
 
 def _records(text: str, delimiter: str) -> list[list[str]]:

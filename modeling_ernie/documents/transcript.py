@@ -7,6 +7,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
+from ..limits import MAX_COLLECTION_CHARACTERS, check_size
 from ..text_layout import read_layout
 from ..text_table_delimited import BAR
 from ..text_tables import SAMPLE_ROWS
@@ -55,6 +56,7 @@ class Transcript:
             self._marks.append(_Mark(self.length + len(after), place, letters))
             self._pieces.append(after + text)
             self.length += len(after) + len(text)
+            check_size("file", self.length, MAX_COLLECTION_CHARACTERS, "characters or more")
 
     def add_table(self, rows: Iterable[TableRow], has_header: bool = False) -> None:
         """Append a Markdown table. The rule goes under its first row unless that row holds data."""

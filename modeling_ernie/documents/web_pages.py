@@ -69,19 +69,19 @@ class _PageWriter:
         self.follows_item = False
 
     def write(self, parent: Tag) -> None:
-        for node in parent.children:
-            if isinstance(node, Tag):
-                self._write_tag(node)
-            elif _is_text(node):
-                self.words.append(re.sub(r"[\r\n]", " ", str(node)))
+        pending = parent.contents[::-1]  # Old pages leave thousands of <font> tags open: too deep to recurse.
+        while pending:
+            node = pending.pop()
+            if not isinstance(node, Tag):
+                self.words.append(re.sub(r"[\r\n]", " ", str(node)) if _is_text(node) else "")
+            elif node.name == "br":
+                self.words.append("\n")
+            elif _BLOCK.fullmatch(node.name):
+                self._write_block(node)
+            else:
+                pending += node.contents[::-1]
 
-    def _write_tag(self, tag: Tag) -> None:
-        if tag.name == "br":
-            self.words.append("\n")
-            return
-        if not _BLOCK.fullmatch(tag.name):
-            self.write(tag)
-            return
+    def _write_block(self, tag: Tag) -> None:
         self.end_paragraph()
         if _HEADING.fullmatch(tag.name):
             self._write_heading(tag)
@@ -123,7 +123,7 @@ class _PageWriter:
                     number = _whole_number(node, "value", number)
                     self.marker = indent + (f"{number}. " if tag.name == "ol" else "- ")
                     number += 1
-                self._write_tag(node)
+                self._write_block(node)
             elif _is_text(node):
                 self.words.append(one_line(str(node)))
         self.end_paragraph()
@@ -132,7 +132,7 @@ class _PageWriter:
 
     def _write_table(self, table: Tag) -> None:
         if table.caption:
-            self._write_tag(table.caption)
+            self._write_block(table.caption)
         self.tables += 1
         rows = sorted(table.find_all("tr"), key=lambda row: bool(row.parent and row.parent.name == "tfoot"))
         has_header = bool(rows[0].find("th")) and not rows[0].find("td")

@@ -1,3 +1,4 @@
+import inspect
 import io
 import json
 from pathlib import Path
@@ -85,8 +86,9 @@ def test_the_layout_and_the_date_order_reach_the_pipeline(command, qa, flags, da
     with mock.patch.object(qa.answerer, "answer", wraps=qa.answerer.answer) as answer:
         assert command("ask", "When?", "-f", "a.txt", *flags).status == 0
         assert command("predict", "in.csv", "-o", "out.csv", *flags).status == 0
-    calls = [(call.args[0], call.kwargs["day_first"]) for call in answer.call_args_list]
-    assert calls == [([("When?", table)], day_first)] * 2
+    bind = inspect.signature(qa.answerer.answer).bind
+    calls = [bind(*call.args, **call.kwargs).arguments for call in answer.call_args_list]
+    assert [(call["pairs"], call["day_first"]) for call in calls] == [([("When?", table)], day_first)] * 2
 
 
 def test_a_very_long_number_does_not_refuse_the_passage(command, qa):

@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 import subprocess
@@ -27,6 +28,8 @@ finally:
         (["--help"], 0, "predict"),
         (["--version"], 0, "ernie-drop "),
         (["ask", "--day-first", "--month-first"], 2, "not allowed"),
+        (["ask", "Who?", "-f", "README.md", "absent.pdf"], 1, "absent.pdf: No such file"),
+        (["predict", "absent.csv", "-o", "out.csv"], 1, "absent.csv: No such file"),
     ],
 )
 def test_help_and_usage_errors_need_no_torch(arguments, status, expected):
@@ -40,7 +43,7 @@ def test_help_and_usage_errors_need_no_torch(arguments, status, expected):
     ("arguments", "expected"),
     [
         (["ask", "Who?", "-f", "absent.txt"], "absent.txt: No such file"),
-        (["ask", "Who?", "-f", "long.txt"], "limit of 250,000 characters"),
+        (["ask", "Who?", "-f", "-"], "limit of 250,000 characters"),
         (["ask", "Who?", "-f", "binary.txt"], "not plain text"),
         (["ask", "Who?", "-c", "1; " * 20_001], "20,001 numbers; the limit is 20,000"),
         (["ask", "Who? " * 201, "-c", "Ada"], "question 1: the question has 1,005 characters"),
@@ -48,8 +51,8 @@ def test_help_and_usage_errors_need_no_torch(arguments, status, expected):
     ],
     ids=range(6),
 )
-def test_input_past_a_limit_is_refused(command, qa, arguments, expected):
-    Path("long.txt").write_text("a" * 250_001)
+def test_input_past_a_limit_is_refused(command, qa, monkeypatch, arguments, expected):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(b"a" * 250_001))))
     Path("binary.txt").write_bytes(bytes(100))
     Path("long.csv").write_text("question,context\nWho?," + "a" * 250_001)
     done = command(*arguments)

@@ -3,9 +3,11 @@ from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from sample_files import SAMPLES, quoting
 
 from pipelines import demo
 from pipelines.demo_examples import EXAMPLES
+from pipelines.excerpts import passage_html
 
 MARKUP = '<script>window.ran = 1</script><img src=x onerror="window.ran = 1"> ${window.ran = 1} {{value}}'
 
@@ -24,6 +26,14 @@ def test_every_text_of_an_answer_is_escaped():
     assert "<script" not in html and "<img" not in html
 
 
+def test_a_long_table_shows_its_header_and_the_rows_that_hold_evidence():
+    text = "Far away.\n\nName,Note\n" + "".join(f"Row {number},<b>{number}\n" for number in range(900))
+    start = text.index("Row 700")
+    html = passage_html(text, [{"source": "context", "start": start, "end": start + 3}], whole=True)
+    assert "<tr><th>Name</th><th>Note</th></tr>" in html and html.count("<tr>") == 4 and "Far" not in html
+    assert "<td><mark>Row</mark> 700</td><td>&lt;b&gt;700</td>" in html
+
+
 def test_a_missing_extra_is_named(command, monkeypatch):
     monkeypatch.setattr(demo, "find_spec", lambda name: None)
     done = command("demo")
@@ -33,7 +43,7 @@ def test_a_missing_extra_is_named(command, monkeypatch):
 @pytest.fixture(scope="module")
 def served(untrained):
     pytest.importorskip("gradio")
-    page = demo.launch(untrained)
+    page = demo.launch(lambda **inputs: (quoting if "documents" in inputs else untrained)(**inputs))
     yield page
     page.close()
 
@@ -69,3 +79,30 @@ def test_the_demo_in_a_browser(tab, served, untrained):
     expect(result.get_by_role("alert")).to_contain_text("the question is blank", timeout=30_000)
     assert tab.evaluate("window.ran") is None and not tab.errors
     assert {urlsplit(url).hostname for url in tab.requested} <= {"127.0.0.1", None}
+
+
+def test_uploads_in_a_browser(tab, served, tmp_path):
+    from playwright.sync_api import expect
+
+    (tmp_path / "notes.csv").write_text(f"Shop;Note\nPier;{MARKUP} 77\nYard;1\n")
+    tab.goto(served.local_url)
+    uploads = [SAMPLES / "lease.pdf", SAMPLES / "encrypted.pdf", tmp_path / "notes.csv"]
+    tab.locator("input[type=file]").set_input_files(uploads)
+    expect(tab.locator("#notes")).to_contain_text("Read 2 documents", timeout=30_000)
+    expect(tab.locator("#notes").get_by_role("alert")).to_contain_text("encrypted.pdf: encrypted")
+    expect(tab.get_by_label("Passage")).to_be_hidden()
+
+    tab.get_by_label("Question").fill("$150 77")
+    tab.get_by_label("Question").press("Enter")
+    result = tab.locator("#result")
+    expect(result.locator(".source")).to_have_text(
+        ["lease.pdf, page 1", "notes.csv, cell B2"], timeout=30_000
+    )
+    assert result.locator(".grid th").all_inner_texts() == ["Period", "Charge", "Amount", "Shop", "Note"]
+    assert result.locator("td:has(mark)").all_inner_texts() == ["$150", f"{MARKUP} 77"]
+
+    question, context = EXAMPLES[2]
+    tab.get_by_role("button", name=question).click()
+    expect(tab.get_by_label("Passage")).to_be_visible(timeout=30_000)
+    expect(result.locator(".passage")).to_have_text(context, timeout=30_000)
+    assert tab.evaluate("window.ran") is None and not tab.errors

@@ -1,0 +1,216 @@
+from email.message import EmailMessage
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sample_files import SAMPLES
+
+from modeling_ernie.documents import load_documents
+from modeling_ernie.documents.transcript import TableRow, Transcript
+from modeling_ernie.text_layout import read_layout
+
+CHARGES = [
+    ["Period", "Charge", "Amount"],
+    ["Monthly", "Rent", "$1,200"],
+    ["Monthly", "Cleaning", "$150"],
+    ["Once", "Deposit", "$3,600"],
+]
+
+
+class Read:
+    """One file, as the loader and then the layout reader see it."""
+
+    def __init__(self, path, content=None):
+        if content is not None:
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        self.loaded = load_documents(path)
+        assert self.loaded.problems == []
+        self.text = self.loaded.documents[0]["text"]
+        self.tables = [
+            [[self.text[cell.start : cell.end] for cell in row] for row in table.rows]
+            for table in read_layout(self.text).tables
+        ]
+
+    def cited(self, words, number=0):
+        document = self.loaded.documents[number]
+        item = {"source": "context", "document": document["id"], "start": document["text"].index(words)}
+        return self.loaded.cite({"evidence": [item]})["evidence"][0]
+
+    def location(self, words, number=0):
+        return self.cited(words, number)["location"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "sentence"),
+    [
+        ("lease.pdf", "page 1", "page 2"),
+        ("lease.docx", 'section "Charges", table 1, row 3', 'section "Duties", paragraph 4'),
+        ("sources/lease.html", 'section "Charges", table 1, row 3', 'section "Duties", paragraph 4'),
+    ],
+)
+def test_a_lease_reads_alike_in_every_format(name, cell, sentence):
+    read = Read(SAMPLES / name)
+    assert read.tables == [CHARGES]
+    assert "Café. It was signed by Ada Quill on 3 May 2020, and it runs for five years from that" in read.text
+    blocks = read_layout(read.text).blocks
+    assert [read.text[block.start : block.end] for block in blocks if block.kind == "item"] == [
+        "insure the unit",
+        "keep the yard clear",
+    ]
+    assert sum(block.kind == "heading" for block in blocks) == 3
+    assert (read.location("$150"), read.location("90 days")) == (cell, sentence)
+
+
+@pytest.mark.parametrize("name", ["report.pdf", "report.docx"])
+def test_columns_running_heads_and_tables_with_no_grid_or_over_two_pages(name):
+    read = Read(SAMPLES / name)
+    source = Read(SAMPLES / "sources/report.html")
+    assert read.tables == source.tables and len(read.tables[1]) == 41
+    assert read.tables[0][2] == ["Ferry tickets", "", "640"]
+    prose = [part for part in source.text.split("\n\n") if len(part) > 200 and part[0] != "|"]
+    assert len(prose) == 2 and "\n\n".join(prose) in read.text
+    assert read.text.count("annual report") == 1 and "Page" not in read.text
+    if name.endswith("pdf"):
+        assert (read.cited("Crate 1 ")["page"], read.cited("Crate 40")["page"]) == (1, 2)
+
+
+def test_a_browsers_pdf_with_shaded_rows_and_a_wrapped_cell():
+    read = Read(SAMPLES / "invoice.pdf")
+    assert read.tables == Read(SAMPLES / "sources/invoice.html").tables
+    assert "Tidewater Café\n4 Quay Road\n\nInvoice date: 3 May 2024\nDue date: 2 June 2024" in read.text
+    assert "$40¹ is kept" in read.text
+
+
+def test_what_was_typed_into_a_pdf_form_stands_beside_its_label(tmp_path):
+    form = """%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[5 0 R]>>>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Annots[5 0 R]
+/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
+4 0 obj <</Length 38>> stream
+BT /F 12 Tf 70 500 Td (Tenant:) Tj ET
+endstream endobj
+5 0 obj <</Subtype/Widget/FT/Tx/T(name)/V(Ada Quill)/Rect[150 495 400 513]>> endobj
+trailer <</Root 1 0 R>>
+"""
+    assert Read(tmp_path / "form.pdf", form).text == "Tenant: Ada Quill"
+
+
+def test_a_workbook_gives_its_visible_cells_as_they_show():
+    read = Read(SAMPLES / "sales.xlsx")
+    assert read.tables[0][1:] == [
+        ["North", "Quayside", "$4,200.50", "12.5%", "2020-05-03"],
+        ["North", "Market", "$3,100.00", "33.3%", "2021-11-20"],
+        ["Total", "", "$7,300.50", "", ""],
+    ]
+    assert "old guess" not in read.text
+    assert [read.location(words) for words in ("by shop", "$7,300.50", "14 |")] == [
+        'sheet "Sales", cell A1',
+        'sheet "Sales", cell C7',
+        'sheet "Staff", cell C2',
+    ]
+
+
+def test_numbers_keep_their_currency_or_unit(tmp_path):
+    cases = [
+        (-1200, '"$"#,##0.00_);\\("$"#,##0.00\\)', "-$1,200.00"),
+        (1200, '_("$"* #,##0_);_("$"* \\(#,##0\\);_("$"* "-"_);_(@_)', "$1,200"),
+        (9.5, "#,##0.00\\ [$€-407]", "9.50 €"),
+        (3, '0.0" kg"', "3.0 kg"),
+        (2_460_000, '[$£-809]0.0,,"M"', "£2,500,000"),
+        (2024, "General", "2024"),
+        (0.1 + 0.2, "General", "0.3"),
+        (1e-7, "0.00E+00", "0.0000001"),
+        (7, "000", "007"),
+        (True, "General", "TRUE"),
+    ]
+    book = openpyxl.Workbook()
+    for row, (value, number_format, _) in enumerate(cases, 1):
+        book.active.append(["Case", value])
+        book.active.cell(row, 2).number_format = number_format
+    book.save(tmp_path / "a.xlsx")
+    assert [row[1] for row in Read(tmp_path / "a.xlsx").tables[0]] == [shown for *_, shown in cases]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'Shop,Revenue\nCafé,"1,200"\nMarket,310\n',
+        "\ufeffShop;Revenue\r\nCafé;1,200\r\nMarket;310",
+        "sep=;\nShop;Revenue\nCafé;1,200\nMarket;310\n",
+        "Shop\tRevenue\nCafé\t1,200\nMarket\t310\n".encode("utf-16"),
+        'Sales,\n,\nShop,Revenue,\n\nCafé, "1,200",\n,,\nMarket,310,\n\nFigures in dollars\n',
+        "Sales, by shop\nSecond quarter\nDraft\nUnaudited\n\nShop;Revenue\nCafé;1,200\nMarket;310\n",
+    ],
+    ids=range(6),
+)
+def test_csv_as_people_save_it(tmp_path, content):
+    read = Read(tmp_path / "a.csv", content)
+    assert read.tables == [[["Shop", "Revenue"], ["Café", "1,200"], ["Market", "310"]]]
+
+
+def test_a_sheet_may_hold_several_tables_or_a_single_column(tmp_path):
+    read = Read(tmp_path / "a.csv", 'A,B\n"x|\ny",1\n\nC,D\nz,2\n')
+    assert read.tables == [[["A", "B"], ["x\\| y", "1"]], [["C", "D"], ["z", "2"]]]
+    assert (read.location("1"), read.location("2")) == ("cell B2", "cell B5")
+    read = Read(tmp_path / "b.csv", "Guests\nAda\nQuill, Bo\nCy\n")
+    assert read.text == "Guests\n\n- Ada\n- Quill, Bo\n- Cy" and read.location("Cy") == "cell A4"
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(st.lists(st.text("a1 |\\\n│", max_size=4), min_size=3, max_size=3), min_size=1, max_size=4))
+def test_any_cell_is_cited_in_its_own_column(rows):
+    transcript = Transcript()
+    transcript.add_table(
+        TableRow(
+            [f"<{letter}{number}>{cell}" for letter, cell in zip("ACD", row, strict=True)],
+            {"row": number},
+            "ACD",
+        )
+        for number, row in enumerate(rows, 1)
+    )
+    for cell in (f"{letter}{number}" for letter in "ACD" for number in range(1, len(rows) + 1)):
+        assert transcript.place_at(transcript.text.index(f"<{cell}>")) == {"cell": cell}
+
+
+def test_html_gives_what_a_browser_shows(tmp_path):
+    page = """<meta charset="iso-8859-1"><title>T</title><script>a = 1</script><nav>Home</nav><!-- no -->
+    <table><tr><td><p>It <b>cost</b>\n&euro;5<sup><a href="#n">1</a></sup>, “net”.<p hidden>Gone</table>
+    <ol start="3"><li>One<ul><li>Inner</ul><li>Two</ol>
+    <table><tr><th colspan="2">Wide<th>C<tr><td>a<td rowspan="2">7<td>1<tr><td>b<td>2</table>"""
+    read = Read(tmp_path / "a.html", page.encode("cp1252"))
+    assert read.text.startswith("It cost €5, “net”.\n\n3. One\n   - Inner\n4. Two\n\n")
+    assert read.tables == [[["Wide", "", "C"], ["a", "7", "1"], ["b", "", "2"]]]
+
+
+def test_tags_that_are_never_closed_lose_nothing(tmp_path):
+    read = Read(tmp_path / "a.html", "".join(f"<font>line {number}<br>" for number in range(1200)))
+    assert read.text.split("\n") == [f"line {number}" for number in range(1200)]
+
+
+def test_text_stays_as_it_is_and_is_cited_by_line(tmp_path):
+    read = Read(tmp_path / "a.md", "\r\n# Title\r\n\r\nAda won.\r\n")
+    assert read.text == "\n# Title\n\nAda won.\n" and read.cited("Ada")["line"] == 4
+
+
+def test_an_email_gives_its_richest_body_and_its_attachments(tmp_path):
+    forwarded = EmailMessage()
+    forwarded["Subject"] = "Keys"
+    forwarded.set_content("Hello,\nThe café has 3 keys.", charset="cp1252")
+    mail = EmailMessage()
+    mail["Subject"], mail["From"] = "Café lease", "Ada Quill <ada@example.com>"
+    mail.set_content("Rent 5")
+    mail.add_alternative("<table><tr><th>Item<th>Cost<tr><td>Rent<td>5</table>", subtype="html")
+    mail.get_payload()[1].add_related(b"logo", "image", "png", filename="logo.png", disposition="inline")
+    mail.add_attachment((SAMPLES / "sales.xlsx").read_bytes(), "application", "zip", filename="sales.xlsx")
+    mail.add_attachment(forwarded)
+    for _ in range(2):
+        mail.add_attachment("Zoë paid.", charset="latin-1", filename="note.txt")
+    read = Read(tmp_path / "a.eml", mail.as_bytes())
+    assert read.text.startswith("Subject: Café lease\nFrom: Ada Quill <ada@example.com>\n\n")
+    assert read.tables == [[["Item", "Cost"], ["Rent", "5"]]]
+    names = ["a.eml", "a.eml/sales.xlsx", "a.eml/message.eml", "a.eml/note.txt", "a.eml/note.txt (2)"]
+    assert [document["id"] for document in read.loaded.documents] == names
+    assert (read.location("Ada"), read.location("café", 2)) == ("header From", "body, line 2")
+    assert read.cited("12.5%", 1)["cell"] == "D4" and read.location("Zoë", 4) == "line 1"
