@@ -17,7 +17,10 @@ setup(
     python_requires=">=3.11",
     packages=find_packages(include=["modeling_ernie", "modeling_ernie.*", "pipelines", "pipelines.*"]),
     py_modules=["run_drop"],
-    package_data={"modeling_ernie": ["py.typed", "checkpoint/*"], "pipelines": ["py.typed"]},
+    package_data={
+        "modeling_ernie": ["py.typed", "checkpoint/*", "training/replay.zip"],
+        "pipelines": ["py.typed"],
+    },
     include_package_data=False,
     install_requires=[
         "accelerate",
@@ -27,12 +30,19 @@ setup(
         "numpy",
         "openpyxl",
         "pyarrow",
+        "pyyaml",
         "safetensors",
         "scipy",
         "torch>=2.11",
         "tqdm",
         "transformers>=5.17",
     ],
-    extras_require={"demo": DEMO, "documents": DOCUMENTS, "dev": [*DEMO, *CHECKERS, *TESTS, *BENCHMARKS]},
+    extras_require={
+        "demo": DEMO,
+        "documents": DOCUMENTS,
+        "serve": SERVE,
+        "haystack": HAYSTACK,
+        "dev": [*DEMO, *SERVE, *HAYSTACK, *CHECKERS, *TESTS, *BENCHMARKS],
+    },
     entry_points={"console_scripts": ["ernie-drop = pipelines.cli:main"]},
 )
