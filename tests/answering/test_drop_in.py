@@ -39,7 +39,7 @@ def test_the_bundled_model_loads_without_a_warning(recwarn, monkeypatch):
 
 def test_another_kind_of_model_is_refused_by_name():
     config = BertConfig(vocab_size=8, hidden_size=4, num_hidden_layers=1, num_attention_heads=1)
-    with pytest.raises(ValueError, match="Ernie model, not a bert"):
+    with pytest.raises(ValueError, match="not an Ernie model: its model_type is 'bert'"):
         pipeline("question-answering", model=BertForQuestionAnswering(config), tokenizer=make_tokenizer())
 
 
