@@ -9,6 +9,7 @@ from openpyxl.utils import get_column_letter
 from ..text_table_cells import YEAR, is_figure
 from .transcript import Place, TableRow, Transcript, one_line
 
+_MAX_PREAMBLE_ROWS = 20
 _DATE_OR_AMOUNT = re.compile(r"\W{0,3}\d")
 
 
@@ -43,16 +44,23 @@ def add_sheet(transcript: Transcript, rows: Iterable[SheetRow], place: Place) ->
 
 
 def _runs(rows: Iterable[SheetRow]) -> Iterator[list[SheetRow]]:
-    """The stretches between empty rows."""
+    """The stretches between empty rows. A header also ends the labelled values that stand above it."""
     run: list[SheetRow] = []
     for row in rows:
         if row.cells:
-            if run and row.number > run[-1].number + 1:
+            if run and (row.number > run[-1].number + 1 or _follows_preamble(run, row)):
                 yield run
                 run = []
             run.append(row)
     if run:
         yield run
+
+
+def _follows_preamble(run: list[SheetRow], row: SheetRow) -> bool:
+    if len(run) > _MAX_PREAMBLE_ROWS or len(row.cells) < 3 or holds_values(row.cells.values()):
+        return False
+    is_narrow = all(max(above.cells) - min(above.cells) < 2 for above in run)
+    return is_narrow and any(holds_values(above.cells.values()) for above in run)
 
 
 def _continues(table: list[SheetRow], row: SheetRow) -> bool:

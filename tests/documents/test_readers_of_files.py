@@ -154,6 +154,8 @@ def test_a_sheet_may_hold_several_tables_or_a_single_column(tmp_path):
     read = Read(tmp_path / "a.csv", 'A,B\n"x|\ny",1\n\nC,D\nz,2\n')
     assert read.tables == [[["A", "B"], ["x\\| y", "1"]], [["C", "D"], ["z", "2"]]]
     assert (read.location("1"), read.location("2")) == ("cell B2", "cell B5")
+    read = Read(tmp_path / "c.csv", "Account,4471\nBalance,$90\nDay,Payee,Sum\nMonday,Ada,5\nFriday,Bo,7\n")
+    assert [table[0] for table in read.tables] == [["Account", "4471"], ["Day", "Payee", "Sum"]]
     read = Read(tmp_path / "b.csv", "Guests\nAda\nQuill, Bo\nCy\n")
     assert read.text == "Guests\n\n- Ada\n- Quill, Bo\n- Cy" and read.location("Cy") == "cell A4"
 
