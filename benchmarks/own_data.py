@@ -45,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             for stage, model in models.items()
         )
         figures = (f"{summary['exact_match']:.1f} / {summary['f1']:.1f}" for summary in (before, after))
-        label = name if before["official"] else f"{name} (flattened answers, not official)"
+        label = name if before["official"] else f"{name} (not DROP's official score)"
         rows.append((label, before["count"], *figures, f"{after['f1'] - before['f1']:+.1f}"))
     print(
         f"\nFine-tuned on {train['questions']} questions ({train['without_derivation']} with no derivation): "

@@ -15,9 +15,11 @@ from accelerate import Accelerator
 from modeling_ernie import ErnieDropProcessor
 from modeling_ernie.data.records import Passage
 from modeling_ernie.training.arguments import parse_arguments
-from modeling_ernie.training.features import Unit, build_features
+from modeling_ernie.training.devices import make_accelerator
+from modeling_ernie.training.features import build_features
 from modeling_ernie.training.loop import Trainer
-from modeling_ernie.training.run import load_model
+from modeling_ernie.training.schedule import Batch
+from modeling_ernie.training.starting_model import load_start
 from pipelines.loading import silence_transformers
 
 from .harness import load_passages, make_parser, positive, run, timed
@@ -37,24 +39,23 @@ def measure_mode(
     )
     settings.seed, settings.per_device_train_batch_size = arguments.seed, arguments.batch_size
     settings.questions_per_passage = max(len(passage.questions) for passage in passages)
-    model, tokenizer = load_model(settings)
+    model, tokenizer, *_ = load_start(settings)
     if not model.config.read_once:
         raise ValueError(f"{arguments.model} cannot read a passage once.")
     model.config.read_once = read_once
     features = build_features(passages, ErnieDropProcessor(tokenizer), model.config.operations)
     trainer = Trainer(accelerator, model, features, settings)
-    steps = [trainer.schedule.units(step) for step in range(trainer.schedule.steps_per_epoch)]
-    counts = [len(questions) for units in steps for _, questions in units]
+    steps = [trainer.schedule.batches(step) for step in range(trainer.schedule.steps_per_epoch)]
+    counts = [len(questions) for step in steps for batch in step for _, questions in batch]
     if not read_once:
-        steps = [_split(units) for units in steps]
-        if accelerator.device.type == "cpu":
-            settings.per_device_train_batch_size = 1
+        size = 1 if accelerator.device.type == "cpu" else arguments.batch_size
+        steps = [_split(step, size) for step in steps]
 
-    def train(updates: Sequence[list[Unit]]) -> None:
-        for units in updates:
-            trainer.step(units, rate_factor=0.1)
+    def train(updates: Sequence[list[Batch]]) -> None:
+        for step in updates:
+            trainer.step(step, rate_factor=0.1)
 
-    train([steps[0][:1]])  # The first update allocates the optimizer's state.
+    train([[steps[0][0][:1]]])  # The first update allocates the optimizer's state.
     passes = [timed(train, steps)[0]]
     while sum(passes) + passes[-1] < arguments.seconds:
         passes.append(timed(train, steps)[0])
@@ -66,14 +67,20 @@ def measure_mode(
     }
 
 
-def _split(units: list[Unit]) -> list[Unit]:
-    return [(row, part) for row, asked in units for part in batched(asked, _JOINT_QUESTIONS_PER_BATCH)]
+def _split(step: list[Batch], batch_size: int) -> list[Batch]:
+    units = [
+        (row, part)
+        for batch in step
+        for row, asked in batch
+        for part in batched(asked, _JOINT_QUESTIONS_PER_BATCH)
+    ]
+    return [list(batch) for batch in batched(units, batch_size)]
 
 
 def measure(arguments: argparse.Namespace) -> dict[str, Any]:
     silence_transformers()
     passages = sample_passages(load_passages(arguments.drop_file), arguments.questions, arguments.seed)
-    accelerator = Accelerator(mixed_precision=arguments.mixed_precision)
+    accelerator = make_accelerator(arguments.mixed_precision)
     modes = {
         name: measure_mode(arguments, accelerator, passages, read_once)
         for name, read_once in (("read once", True), ("joint", False))

@@ -42,6 +42,15 @@ FORMAT_1_ROWS: Rows = {
     "roles": (),
     "clues": (),
 }  # fmt: skip
+FORMAT_1_OPERATIONS = (
+    "none", "span", "question_span", "spans", "tally", "number", "complement", "complement_two", "difference",
+    "change", "sum", "sum_three", "sum_minus", "minus_sum", "product", "ratio", "percent_of", "share",
+    "percent_change", "percent_decrease", "count", "total", "average", "complement_total", "count_difference",
+    "years_between", "full_years_between", "months_between", "weeks_between", "days_between",
+    "days_inclusive", "date", "year", "larger", "smaller", "later", "earlier", "told_last", "told_first",
+    "more_items", "fewer_items", "owner", "owners", "commonest_owner", "football_points",
+)  # fmt: skip
+LATER_STAGES = ("second_look.", "judge.")
 NEW_IN_FORMAT_2 = (
     "layout_embeddings.", "focus.", "heads.primitive_selector.", "heads.filter_and_role.", "heads.roles.",
     "heads.pair.", "heads.extent.", "heads.scope_and_unit.", "heads.owner_layout.",
@@ -102,7 +111,7 @@ def stored_as(weights: Weights, dtype: str) -> Weights:
     """`int8` keeps an encoder's matrices as a byte a weight and a step a row, and the rest as float16."""
     if dtype != "int8":
         return {name: tensor.to(getattr(torch, dtype)) for name, tensor in weights.items()}
-    stored = {}
+    stored: Weights = {}
     for name, tensor in weights.items():
         if name.startswith(("encoder.", "second_look.layer.")) and tensor.ndim == 2:
             step = (tensor.float().abs().amax(1, keepdim=True) / _LARGEST_BYTE).clamp(min=1e-12)

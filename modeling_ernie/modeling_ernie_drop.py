@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
 
+from .checkpoint_files import check_json_files, check_model_type, read_weights
 from .checkpoint_weights import NEW_IN_FORMAT_2, Rows, Weights, from_bytes, from_format_1, match_rows
 from .configuration_ernie_drop import READ_ONCE_ENCODERS, ErnieDropConfig
 from .net_embeddings import LayoutEmbeddings
@@ -65,12 +64,16 @@ def _embed_features(model: Any, tokens: Tensor, passage: Tensor | None) -> Tenso
     )
 
 
-_DESIGNS = {
-    "ernie": Design(lambda config, size: Heads(size, config.head_size, config.operations), _embed_features),
-    "poster": Design(
-        lambda config, size: PosterHeads(size, config.operations, config.number_values), embed_words
-    ),
-}
+def _ernie_heads(config: ErnieDropConfig, size: int) -> nn.Module:
+    return Heads(size, config.head_size, config.operations)
+
+
+def _poster_heads(config: ErnieDropConfig, size: int) -> nn.Module:
+    return PosterHeads(size, config.operations, config.number_values)
+
+
+# Named functions, since a model keeps its design and a lambda cannot be pickled.
+_DESIGNS = {"ernie": Design(_ernie_heads, _embed_features), "poster": Design(_poster_heads, embed_words)}
 
 
 class ErnieDropForQuestionAnswering(PreTrainedModel):
@@ -134,15 +137,14 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
             kwargs["dtype"] = torch.float32
         name, wants_report = pretrained_model_name_or_path, kwargs.pop("output_loading_info", False)
         hub = {option: kwargs.pop(option) for option in _HUB_OPTIONS if option in kwargs}
+        check_json_files(name)
         stored = kwargs.pop("config", None) or ErnieDropConfig.from_pretrained(name, **hub)
+        check_model_type(name, stored.model_type)
         config = copy.deepcopy(stored)
         config.update(
             {key: kwargs.pop(key) for key in list(kwargs) if key != "dtype" and key in vars(config)}
         )
-        try:
-            weights = from_bytes(load_file(cached_file(name, SAFE_WEIGHTS_NAME, **hub)))
-        except SafetensorError as error:
-            raise ValueError(f"The weights in {name} are truncated or damaged: {error}") from error
+        weights = from_bytes(read_weights(cached_file(name, SAFE_WEIGHTS_NAME, **hub) or name))
         with torch.device("meta"):
             weights = cls(config).fitted(weights, stored.rows, stored.format_version)
         kwargs |= {"config": config, "state_dict": weights, "output_loading_info": True}

@@ -10,7 +10,7 @@ import transformers
 from transformers.utils import logging
 
 import modeling_ernie
-from modeling_ernie.data.text_files import naming_file, read_json
+from modeling_ernie.checkpoint_files import check_json_files, check_model_type
 
 from .console import waiting
 
@@ -22,9 +22,7 @@ def load_pipeline(model: str | None = None, device: str | None = None, dtype: st
     with waiting("Loading the model"):
         silence_transformers()
         model = model or modeling_ernie.DEFAULT_MODEL
-        kind = transformers.PreTrainedConfig.get_config_dict(model)[0].get("model_type")
-        if kind != modeling_ernie.ErnieDropConfig.model_type:
-            raise ValueError(f"{model} is not an Ernie model: its model_type is {kind!r}")
+        check_model_type(model, transformers.PreTrainedConfig.get_config_dict(model)[0].get("model_type"))
         # Loaded by the pipeline, a model's complaint would be buried in a page of tracebacks.
         network = modeling_ernie.ErnieDropForQuestionAnswering.from_pretrained(model, dtype=dtype)
         tokenizer = transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
@@ -49,10 +47,7 @@ def check_model_folder(folder: Path) -> None:
         raise ValueError(f"{folder}: no such model folder")
     if not (folder / "config.json").is_file():
         raise ValueError(f"{folder} is not a trained model's folder: it has no config.json")
-    # transformers does not say which file it failed to parse.
-    for path in [folder / "config.json", *folder.glob("tokenizer*.json"), *folder.glob("*.index.json")]:
-        with naming_file(path):
-            read_json(path)
+    check_json_files(folder)
 
 
 def silence_transformers() -> None:

@@ -21,6 +21,7 @@ class Repo:
     private: bool
     files: dict[str, bytes] = field(default_factory=dict)
     commits: int = 0
+    is_writable: bool = True
 
     @property
     def sha(self):
@@ -70,6 +71,8 @@ class _Handler(BaseHTTPRequestHandler):
         routes = {
             rf"/api/models/{_REPO}/preupload/main": self.preupload,
             rf"/api/models/{_REPO}/commit/main": self.commit,
+            rf"/api/models/{_REPO}/auth-check/write": self.check_writable,
+            rf"/api/models/{_REPO}/settings": self.change_settings,
             rf"/api/models/{_REPO}(?:/revision/\w+)?": self.describe,
             rf"/api/models/{_REPO}/tree/\w+/?(.*)": self.list_folder,
             rf"/{_REPO}/resolve/\w+/(.+)": self.download,
@@ -79,15 +82,21 @@ class _Handler(BaseHTTPRequestHandler):
                 return action(self.server.repos[match[1]], *match.groups())
         return self.refuse(404, "RepoNotFound")
 
-    do_GET = do_HEAD = do_POST = route
+    do_GET = do_HEAD = do_POST = do_PUT = route
 
     def create(self):
         request = json.loads(self.body)
         name = f"{request.get('organization') or USER}/{request['name']}"
         status = 409 if name in self.server.repos else 200
-        private = bool(request.get("private")) or request.get("visibility") == "private"
-        self.server.repos.setdefault(name, Repo(private))
+        self.server.repos.setdefault(name, Repo(_asks_for_private(request)))
         self.reply({"url": f"{self.server.url}/{name}"}, status)
+
+    def check_writable(self, repo, name):
+        self.reply({}, 200 if repo.is_writable else 403)
+
+    def change_settings(self, repo, name):
+        repo.private = _asks_for_private(json.loads(self.body))
+        self.reply({})
 
     def preupload(self, repo, name):
         paths = [file["path"] for file in json.loads(self.body)["files"]]
@@ -136,6 +145,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *arguments):
         """Keeps requests out of the test output."""
+
+
+def _asks_for_private(request):
+    return bool(request.get("private")) or request.get("visibility") == "private"
 
 
 def _digest(content):

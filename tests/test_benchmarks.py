@@ -3,11 +3,15 @@ import random
 from types import SimpleNamespace
 
 import pytest
+from accelerate.state import AcceleratorState
+from worked_examples import ELECTION
 
+from benchmarks import training
 from benchmarks.flipping import flip, option_named
 from benchmarks.samples import deal_batches, distinct_stream, examples_of, sample_passages, window_starts
 from benchmarks.tables import format_table
 from benchmarks.unrelated import Subjects, pad_around, pad_between, split_sentences
+from modeling_ernie.data.program_json import write_passages
 
 GAME = "Ortiz kicked a field goal. Then J. Webb of St. Louis scored a touchdown. The game ended."
 SIEGE = "The army besieged the castle until winter. Its garrison surrendered."
@@ -121,6 +125,18 @@ def test_flip(question, opposite):
 )
 def test_option_named(answer, side):
     assert option_named(answer, "Which event came first, the Siege of Arn or the Siege of Bel?") == side
+
+
+def test_the_training_benchmark_times_the_same_questions_in_both_modes(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path)
+    monkeypatch.setenv("ACCELERATE_USE_CPU", "true")
+    write_passages([ELECTION], path := tmp_path / "drop.json")
+    settings = {"questions": 5, "batch_size": 2, "seconds": 0, "mixed_precision": "no", "seed": 0}
+    try:
+        modes = training.measure(SimpleNamespace(model=str(tiny_model), drop_file=path, **settings))["modes"]
+    finally:
+        AcceleratorState._reset_state(reset_partial_state=True)
+    assert modes["read once"]["questions"] == modes["joint"]["questions"] == len(ELECTION.questions)
 
 
 def test_table():

@@ -52,7 +52,7 @@ def save_encoder(folder, kind="bert", **changes):
     return folder
 
 
-def make_model(kind="bert", read_once=True, operations=None, seed=0, **encoder_changes):
+def make_model(kind="bert", read_once=True, operations=None, seed=0, second_look=False, **encoder_changes):
     """An untrained model in evaluation mode, whose heads have clear preferences."""
     torch.manual_seed(seed)
     config = ErnieDropConfig(
@@ -60,6 +60,7 @@ def make_model(kind="bert", read_once=True, operations=None, seed=0, **encoder_c
         read_once=read_once,
         operations=operations,
         head_size=16,
+        second_look=second_look,
         special_token_ids=[2, 3, 0],
     )
     model = ErnieDropForQuestionAnswering(config)

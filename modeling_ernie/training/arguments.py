@@ -1,6 +1,7 @@
 """The flags of `run_drop.py`, named as in transformers' example scripts."""
 
 import argparse
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -9,8 +10,8 @@ POSTER_HEADS = {"count": "tally", "question_span": "question_span", "add_subtrac
 
 def _at_least(minimum: float, kind: type = int) -> Callable[[str], float]:
     def number(text: str) -> float:
-        if not (value := kind(text)) >= minimum:
-            raise argparse.ArgumentTypeError(f"must be at least {minimum}")
+        if not minimum <= (value := kind(text)) < math.inf:
+            raise argparse.ArgumentTypeError(f"must be at least {minimum}, and finite")
         return value
 
     return number
@@ -57,6 +58,11 @@ def parse_arguments(argv: Sequence[str] | None = None) -> argparse.Namespace:
     add("--encoding", default="utf-8-sig", help="of the text files (default: UTF-8)")
     add("--max_train_samples", type=count, help="train on the first passages, up to this many questions")
     add("--max_eval_samples", type=count, help="evaluate on the first passages, up to this many questions")
+    add(
+        "--replay_ratio",
+        type=amount,
+        help="general questions to mix in for each of yours (default: 1 from an Ernie model, else 0)",
+    )
     add("--preprocessing_num_workers", type=count)
 
     add = parser.add_argument_group("training").add_argument
@@ -104,7 +110,7 @@ def parse_arguments(argv: Sequence[str] | None = None) -> argparse.Namespace:
     add("--report_to", default="all", help="the tracker to use (default: all that are installed)")
     add("--push_to_hub", action="store_true")
     add("--hub_model_id", help="(default: the name of --output_dir)")
-    add("--hub_public", action="store_true", help="create the repo public rather than private")
+    add("--hub_public", action="store_true", help="make the repo public, even one that is private now")
 
     arguments = parser.parse_args(argv)
     if arguments.dataset_name and (arguments.train_file or arguments.validation_file):

@@ -174,10 +174,10 @@ class ArithmeticSearch:
                 results = _on_arrays(operation.tree, [list(values[subsets.T])])
                 yield (
                     results,
-                    lambda indices, subsets=subsets: (
+                    lambda indices, subsets=subsets: (  # type: ignore[misc]
                         Operand(tuple(sorted(places[i] for i in subsets[indices[0]]))),
                     ),
-                )  # type: ignore[misc]
+                )
 
     @functools.cached_property
     def _groups(self) -> list[np.ndarray]:

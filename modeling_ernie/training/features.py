@@ -10,7 +10,7 @@ import datasets
 import numpy as np
 import torch
 
-from ..data.records import Passage
+from ..data.records import Answer, Passage, Question
 from ..net_loss import LABEL_COLUMNS
 from ..processing_ernie_drop import ErnieDropProcessor, collate
 from ..program_operations import FORMULAS
@@ -35,15 +35,19 @@ _FEATURES = datasets.Features(
 
 
 def missing_operations(passages: Sequence[Passage], config: Any) -> list[str]:
-    """The operations of the known programs that a model lacks. A formula needs a few examples."""
+    """The operations that a model lacks and the questions call for. A formula needs a few examples."""
     uses = Counter(
-        question.program.operation
-        for passage in passages
-        for question in passage.questions
-        if question.program
+        name for passage in passages for question in passage.questions if (name := _operation_of(question))
     )
     wanted = (name for name, count in uses.most_common() if name in FORMULAS or count >= _FEWEST_FORMULA_USES)
     return [name for name in wanted if name not in config.operations and config.design != "poster"]
+
+
+def _operation_of(question: Question) -> str | None:
+    if question.program:
+        return question.program.operation
+    verdicts = {Answer((name,), "boolean"): name for name in ("yes", "no")}
+    return verdicts.get(question.answers[0]) if question.answers else None
 
 
 def tokenize_passage(

@@ -16,7 +16,7 @@ _MOST_NUMBERS = 150
 class PosterDeriver(Deriver):
     def derive(self, question: Question, tokens: TokenizedText) -> list[Derivation]:
         """A span of the passage if the answer is one; otherwise whatever the other heads can give."""
-        if not question.answers or not question.answers[0].spans:
+        if not question.answers or question.answers[0].type in ("none", "boolean"):
             return []
         answer = question.answers[0]
         if spans := [span for gold in answer.spans for span in find_spans(gold, self.passage)]:
@@ -34,10 +34,8 @@ class PosterDeriver(Deriver):
         if answer.type == "number" and value in range(10):
             yield from ([*self.choose(operation), ("tally", int(value))] for operation in self.named("tally"))
         for operation in self.named("signed_sum"):
-            yield from (
-                [("operation", self.names.index(operation.name)), ("unsigned",), *signs]
-                for signs in self.signs(value)
-            )
+            chosen: Derivation = [("operation", self.names.index(operation.name)), ("unsigned",)]
+            yield from ([*chosen, *signs] for signs in self.signs(value))
 
     def signs(self, value: Decimal) -> Iterator[Derivation]:
         """Every way to reach the value by adding or subtracting one or two of the passage's numbers."""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from .features import Unit
 
 Batch = list[Unit]
+NOTHING_TO_LEARN = "No training question has an answer that the operations can derive."
 
 
 class Schedule:
@@ -29,7 +30,7 @@ class Schedule:
         self.batch_size, self.batch_tokens, self.tokens_of = batch_size, batch_tokens, tokens_of
         units = self._shuffle(random.Random(seed))
         if not units:
-            raise ValueError("No training question has an answer that the operations can derive.")
+            raise ValueError(NOTHING_TO_LEARN)
         batches = (
             min(len(units), sum(map(tokens_of, units)) / batch_tokens)
             if batch_tokens

@@ -1,29 +1,67 @@
 """Loads the training and validation passages that the flags name."""
 
 import argparse
+import hashlib
+import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import datasets
 
 from ..data.hub_rows import rows_are_flattened
-from ..data.readers import has_flattened_answers, passages_from_hub_rows, read_passages
-from ..data.records import Passage
+from ..data.readers import has_flattened_answers, is_drop_file, passages_from_hub_rows, read_passages
+from ..data.records import Passage, Question
+from ..evaluation.by_value import score_as_written
+from ..evaluation.official import Metric, score_answer
 
 DEFAULT_DATASET = "ucinlp/drop"
 
 
 @dataclass(frozen=True)
 class Split:
-    """`is_flattened` marks the Hub's validation answers, on which no score is the official one."""
+    """`is_drop` marks DROP's layouts, which take its official metric, and `is_drop_release` DROP itself.
+
+    `is_flattened` marks the Hub's validation answers, on which no score is the official one.
+    """
 
     name: str
     passages: list[Passage]
+    is_drop: bool = True
+    is_drop_release: bool = False
     is_flattened: bool = False
 
     @property
+    def questions(self) -> list[Question]:
+        return [question for passage in self.passages for question in passage.questions]
+
+    @property
     def size(self) -> int:
-        return sum(len(passage.questions) for passage in self.passages)
+        return len(self.questions)
+
+    @property
+    def metric(self) -> Metric:
+        return score_answer if self.is_drop else score_as_written
+
+    def digest(self) -> str:
+        """Of what is asked and answered, whatever the file's name, type or ids."""
+        digest = hashlib.sha256()
+        for passage in self.passages:
+            asked = [
+                (
+                    each.text,
+                    [answer.spans for answer in each.answers[:1]],
+                    each.program and each.program.operation,
+                )
+                for each in passage.questions
+            ]
+            digest.update(json.dumps([passage.context, asked]).encode())
+        return digest.hexdigest()
+
+    def named(self, name: str) -> "Split":
+        return replace(self, name=name)
+
+    def share(self, process: int, processes: int) -> "Split":
+        return replace(self, passages=self.passages[process::processes])
 
     def first(self, count: int | None) -> "Split":
         kept, room = [], self.size if count is None else count
@@ -43,10 +81,13 @@ def load_splits(arguments: argparse.Namespace) -> tuple[Split | None, Split | No
     if files or arguments.validation_file:
         if not arguments.eval_only:
             passages = [passage for path in files for passage in _read(path, "train", arguments.encoding)]
-            train = Split(", ".join(path.name for path in files), passages)
+            is_drop = all(is_drop_file(path, arguments.encoding) for path in files)
+            train = Split(", ".join(path.name for path in files), passages, is_drop, any(map(_is_zip, files)))
         if path := arguments.validation_file or next(filter(_is_zip, files), None):
             passages = _read(path, "dev", arguments.encoding)
-            validation = Split(path.name, passages, has_flattened_answers(path, arguments.encoding))
+            is_drop = is_drop_file(path, arguments.encoding)
+            is_flattened = has_flattened_answers(path, arguments.encoding)
+            validation = Split(path.name, passages, is_drop, is_flattened=is_flattened)
     else:
         name = arguments.dataset_name or DEFAULT_DATASET
         dataset = datasets.load_dataset(name)
@@ -55,11 +96,12 @@ def load_splits(arguments: argparse.Namespace) -> tuple[Split | None, Split | No
         if not arguments.eval_only:
             if "train" not in dataset:
                 raise ValueError(f"{name} has no train split, only: {', '.join(dataset)}.")
-            train = Split(f"{label} (train)", passages_from_hub_rows(dataset["train"]))
+            passages = passages_from_hub_rows(dataset["train"])
+            train = Split(f"{label} (train)", passages, is_drop_release=name == DEFAULT_DATASET)
         if "validation" in dataset:
             is_flattened = name == DEFAULT_DATASET or rows_are_flattened(dataset["validation"])
             passages = passages_from_hub_rows(dataset["validation"], is_flattened)
-            validation = Split(f"{label} (validation)", passages, is_flattened)
+            validation = Split(f"{label} (validation)", passages, is_flattened=is_flattened)
     if validation is None and (arguments.eval_only or arguments.fit_calibration):
         raise ValueError("There is nothing to evaluate on. Give --validation_file.")
     return train and train.first(arguments.max_train_samples), validation and validation.first(

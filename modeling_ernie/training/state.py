@@ -2,16 +2,19 @@
 
 import json
 import shutil
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 
-from ..checkpoint_weights import FORMAT_1_ROWS, NEW_IN_FORMAT_2, Weights
+from ..checkpoint_files import read_weights
+from ..checkpoint_weights import FORMAT_1_OPERATIONS, FORMAT_1_ROWS, LATER_STAGES, NEW_IN_FORMAT_2, Weights
 from ..configuration_ernie_drop import FORMAT_VERSION
+from ..data.text_files import naming_file, read_json
+from .disk import scratch_folder
 
 CHECKPOINTS = "checkpoints"
 
@@ -28,6 +31,9 @@ class Progress:
     best_f1: float | None = None
     best_step: int | None = None
     scaler: dict[str, Any] = field(default_factory=dict)
+    replay_ratio: float = 0.0
+    training_digest: str | None = None
+    validation_digest: str | None = None
     format_version: int = FORMAT_VERSION
 
 
@@ -41,59 +47,68 @@ class RunState:
     def save(self, output_dir: Path) -> None:
         """Writes `checkpoints/step_N`, then removes the older ones."""
         folder = output_dir / CHECKPOINTS / f"step_{self.progress.step}"
-        partial = folder.with_name("partial")
-        shutil.rmtree(partial, ignore_errors=True)
-        partial.mkdir(parents=True)
-        moments, names = self.optimizer.state_dict()["state"], self._trained_names()
-        save_file(self.model.state_dict(), partial / "model.safetensors")
-        save_file(self.best_weights, partial / "best.safetensors")
-        save_file(
-            {
-                f"{names[index]}.{kind}": value
-                for index, state in moments.items()
-                for kind, value in state.items()
-            },
-            partial / "optimizer.safetensors",
-        )
-        (partial / "progress.json").write_text(
-            json.dumps(asdict(self.progress) | {"rows": self.model.config.rows}, indent=2)
-        )
+        names = self._trained_names()
+        moments = {
+            f"{names[index]}.{kind}": value
+            for index, state in self.optimizer.state_dict()["state"].items()
+            for kind, value in state.items()
+        }
+        with scratch_folder(folder.with_name("partial")) as partial:
+            save_file(self.model.state_dict(), partial / "model.safetensors")
+            save_file(self.best_weights, partial / "best.safetensors")
+            save_file(moments, partial / "optimizer.safetensors")
+            (partial / "progress.json").write_text(
+                json.dumps(asdict(self.progress) | {"rows": self.model.config.rows}, indent=2)
+            )
         shutil.rmtree(folder, ignore_errors=True)
         partial.rename(folder)
         for older in set(folder.parent.glob("step_*")) - {folder}:
             shutil.rmtree(older)
 
     def load(self, folder: Path) -> None:
-        saved = json.loads((folder / "progress.json").read_text())
-        if saved["format_version"] > FORMAT_VERSION:
-            raise ValueError(
-                f"{folder} has a newer format ({saved['format_version']}) than this release reads."
-            )
-        if changed := [
-            name for name, value in self.progress.recipe.items() if saved["recipe"].get(name) != value
-        ]:
+        saved = read_progress(folder)
+        if changed := self._changes(saved):
             raise ValueError(
                 f"{folder} was trained with another {' and '.join(changed)}; resume with the same."
             )
-        try:
-            weights, best, flat = (
-                load_file(folder / f"{name}.safetensors") for name in ("model", "best", "optimizer")
-            )
-        except SafetensorError as error:
-            raise ValueError(f"{folder} is truncated or damaged: {error}") from error
+        weights, best, flat = (
+            _in_memory(folder / f"{name}.safetensors") for name in ("model", "best", "optimizer")
+        )
         version, rows = saved["format_version"], saved.pop("rows", None)
-        rows = rows or {**FORMAT_1_ROWS, "operations": self.model.config.operations}
+        # Operations that the data calls for now come after the saved ones.
+        operations = self.model.config.operations[: _operation_count(weights)]
+        rows = rows or {**FORMAT_1_ROWS, "operations": operations}
+        current = self.model.state_dict()
+        # These are never trained here, and a state may be older than they are.
+        frozen = {name: value.cpu() for name, value in current.items() if name.startswith(LATER_STAGES)}
         try:
-            weights = self.model.fitted(weights, rows, version)
+            weights = frozen | self.model.fitted(weights, rows, version)
         except ValueError:
             weights = {}
-        if _shapes(weights) != _shapes(self.model.state_dict()):
+        if _shapes(weights) != _shapes(current):
             raise ValueError(f"{folder} was trained with another model; resume with the same.")
         self.model.load_state_dict(weights)
         moments = self._moments(flat, rows, version)
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
-        self.progress = Progress(**saved | {"format_version": FORMAT_VERSION})
-        self.best_weights = best and self.model.fitted(best, rows, version)
+        saved |= {"format_version": FORMAT_VERSION, "validation_digest": self.progress.validation_digest}
+        self.progress = replace(self.progress, **saved)
+        self.best_weights = best and frozen | self.model.fitted(best, rows, version)
+
+    def _changes(self, saved: dict[str, Any]) -> list[str]:
+        """Format 1 has no digests, so it knows its data only by size."""
+        now = self.progress
+        changed = [name for name, value in now.recipe.items() if saved["recipe"].get(name) != value]
+        if saved.get("training_digest") not in (None, now.training_digest):
+            changed.append("training set")
+        if saved.get("replay_ratio", 0.0) != now.replay_ratio:
+            changed.append("--replay_ratio")
+        # A best score cannot be compared with scores on other questions.
+        if saved["best_f1"] is not None and saved.get("validation_digest") not in (
+            None,
+            now.validation_digest,
+        ):
+            changed.append("validation set")
+        return list(dict.fromkeys(changed))
 
     def _trained_names(self) -> list[str]:
         """In the order in which the optimizer numbers them."""
@@ -107,13 +122,44 @@ class RunState:
         by_kind: dict[str, Weights] = {}
         for key, value in flat.items():
             name, _, kind = key.rpartition(".")
-            by_kind.setdefault(kind, {})[older[int(name)] if version == 1 else name] = value.clone()
+            by_kind.setdefault(kind, {})[older[int(name)] if version == 1 else name] = value
         steps = by_kind.pop("step", {})
         fitted = {kind: self.model.fitted(values, rows, version) for kind, values in by_kind.items()}
         return {
             names.index(name): {"step": step, **{kind: values[name] for kind, values in fitted.items()}}
             for name, step in steps.items()
         }
+
+
+def read_progress(folder: Path) -> dict[str, Any]:
+    with naming_file(path := folder / "progress.json"):
+        saved = read_json(path)
+    if saved["format_version"] > FORMAT_VERSION:
+        raise ValueError(f"{folder} has a newer format ({saved['format_version']}) than this release reads.")
+    return saved
+
+
+def saved_operations(folder: Path, starting_operations: Sequence[str]) -> Sequence[str]:
+    """Format 1 did not name them. They were the starting model's, unless a release has replaced that."""
+    if rows := read_progress(folder).get("rows"):
+        return rows["operations"]
+    count = _operation_count(read_weights(folder / "model.safetensors"))
+    return (
+        FORMAT_1_OPERATIONS
+        if count == len(FORMAT_1_OPERATIONS) != len(starting_operations)
+        else starting_operations
+    )
+
+
+def _operation_count(weights: Weights) -> int | None:
+    """None for the poster's design, whose operations follow from its flags."""
+    per_operation = weights.get("heads.operation_from_keywords.weight")
+    return None if per_operation is None else len(per_operation)
+
+
+def _in_memory(path: Path) -> Weights:
+    """Loaded tensors map their file, which Windows and NFS then cannot delete at the next save."""
+    return {name: tensor.clone() for name, tensor in read_weights(path).items()}
 
 
 def _shapes(weights: dict[str, torch.Tensor]) -> dict[str, torch.Size]:

@@ -8,9 +8,13 @@ from accelerate import Accelerator
 from accelerate.utils import gather_object
 from scipy.optimize import minimize
 
-from ..answering import Answerer, Prediction, calibration_inputs
+from ..answering import Answerer, Prediction, calibrated, calibration_inputs
 from ..evaluation.scores import QuestionScore, score_questions
 from .sources import Split
+
+# The existing calibration counts as this many questions.
+_PRIOR_QUESTIONS = 100
+_SPREAD = np.linspace(0.02, 0.98, 25)
 
 
 def predict(
@@ -35,17 +39,24 @@ def predict(
 
 
 def score(split: Split, answers: Sequence[Prediction]) -> list[QuestionScore]:
-    return score_questions(
-        [question for passage in split.passages for question in passage.questions], answers
-    )
+    return score_questions(split.questions, answers, split.metric)
 
 
-def fit_calibration(probabilities: Sequence[float], is_right: Sequence[float]) -> list[float]:
-    """Beta calibration by maximum likelihood, with a weak pull towards leaving probabilities as they are."""
-    inputs, signs = np.array([calibration_inputs(p) for p in probabilities]), 2 * np.array(is_right) - 1
-    identity = np.array([1.0, 1.0, 0.0])
+def fit_calibration(
+    probabilities: Sequence[float], is_right: Sequence[float], existing: Sequence[float]
+) -> list[float]:
+    """Beta calibration by maximum likelihood, which stays near the `existing` fit unless the data is ample.
+
+    That fit enters as imagined questions that bear it out: half like the real ones, half of all confidences.
+    """
+    count, imagined = len(probabilities), [*probabilities, *_SPREAD]
+    inputs = np.array([calibration_inputs(p) for p in (*probabilities, *imagined)])
+    targets = np.array([*is_right, *(calibrated(p, existing) for p in imagined)])
+    half = _PRIOR_QUESTIONS / 2
+    weights = np.repeat([1, half / count, half / len(_SPREAD)], [count, count, len(_SPREAD)])
 
     def loss(parameters: np.ndarray) -> float:
-        return np.logaddexp(0, -signs * (inputs @ parameters)).sum() + ((parameters - identity) ** 2).sum()
+        logits = inputs @ parameters
+        return weights @ (np.logaddexp(0, logits) - targets * logits)
 
-    return minimize(loss, identity, bounds=[(0.01, None), (0.01, None), (None, None)]).x.round(4).tolist()
+    return minimize(loss, existing, bounds=[(0.01, None), (0.01, None), (None, None)]).x.round(4).tolist()

@@ -12,7 +12,9 @@ from transformers import AutoConfig, AutoModel, AutoModelForQuestionAnswering, p
 from worked_examples import ELECTION
 
 from modeling_ernie import DropQAPipeline, ErnieDropConfig, ErnieDropForQuestionAnswering, ErnieDropProcessor
+from pipelines.loading import load_pipeline
 
+LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{0:064}\nsize 55097416\n"
 EXAMPLE = {"question": "Who won?", "context": ELECTION.context}
 WITHOUT_THE_PACKAGE = """
 import json, sys
@@ -104,11 +106,53 @@ def test_pickled_weights_are_refused(folder, tiny_encoder, tmp_path):
         ErnieDropForQuestionAnswering.from_encoder(str(encoder), make_tokenizer())
 
 
-def test_a_folder_without_its_tokenizer_is_refused(folder):
-    for file in folder.glob("tokenizer*"):
+@pytest.mark.parametrize("lost", ["tokenizer.json", "tokenizer*"])
+def test_a_folder_without_its_tokenizer_is_refused(folder, lost):
+    for file in folder.glob(lost):
         file.unlink()
-    with pytest.raises((ValueError, OSError), match="tokenizer"):
+    for load in (load_pipeline, lambda name: pipeline("drop-qa", model=name)):
+        with pytest.raises((ValueError, OSError), match="tokenizer.json" if "." in lost else "tokenizer"):
+            load(str(folder))
+
+
+def test_another_models_tokenizer_is_refused():
+    with pytest.raises(ValueError, match="another model's tokenizer"):
+        pipeline("drop-qa", model=make_model(vocab_size=50), tokenizer=make_tokenizer())
+
+
+@pytest.mark.parametrize("value", [torch.nan, torch.inf])
+def test_weights_that_are_not_finite_are_refused(folder, value):
+    weights = {name: tensor.clone() for name, tensor in load_file(folder / "model.safetensors").items()}
+    weights["heads.selector.bias"][3] = value
+    save_file(weights, folder / "model.safetensors")
+    with pytest.raises(ValueError, match="heads.selector.bias holds NaN"):
         pipeline("drop-qa", model=str(folder))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("model.safetensors", LFS_POINTER, " is only a Git LFS pointer"),
+        ("tokenizer.json", LFS_POINTER, " is only a Git LFS pointer"),
+        ("model.safetensors", "cut", " is truncated"),
+        ("tokenizer.json", '{"cut": ', ": not valid JSON"),
+        ("tokenizer_config.json", "", ": not valid JSON"),
+    ],
+)
+def test_a_damaged_file_is_named_in_one_line(folder, name, content, reason):
+    (folder / name).write_text(content)
+    with pytest.raises(ValueError, match=name + reason) as refusal:
+        load_pipeline(str(folder))
+    assert "\n" not in str(refusal.value) and len(str(refusal.value)) < len(str(folder)) + 150
+    with pytest.raises(ValueError, match=name + reason):
+        pipeline("drop-qa", model=str(folder))
+
+
+def test_a_plain_encoder_is_refused(tiny_encoder):
+    loaders = (ErnieDropForQuestionAnswering.from_pretrained, lambda name: pipeline("drop-qa", model=name))
+    for load in (load_pipeline, *loaders):
+        with pytest.raises(ValueError, match="an Ernie model.*bert"):
+            load(str(tiny_encoder))
 
 
 def test_with_the_package_installed_no_repo_code_runs(folder):

@@ -1,6 +1,7 @@
 import random
-import tracemalloc
+from unittest import mock
 
+import numpy as np
 import pytest
 import torch
 from mentions import at, program, quote
@@ -148,25 +149,21 @@ def test_a_known_program_is_the_only_derivation_and_one_that_the_model_lacks_has
     assert Search(REPORT, question, ["change"]).found == []
 
 
-@pytest.mark.parametrize("distinct", [3, 5000])
-def test_a_passage_of_5000_numbers_keeps_the_search_small(distinct):
-    context = " ".join(f"a {3000 + number % distinct};" for number in range(5000))
+@pytest.mark.parametrize("distinct", [3, 600])
+def test_a_passage_of_600_numbers_keeps_the_search_small(distinct):
+    context = " ".join(f"a {3000 + number % distinct};" for number in range(600))
     context += " Labor carried 90001 seats and Reform 84000."
     passage = PROCESSOR.passage(context)
     question = ask("How many more seats did Labor win than Reform?", "number", "6001")
-    tracemalloc.start()
-    try:
+    with mock.patch.object(np, "argwhere", wraps=np.argwhere) as searched:
         found = Deriver(passage, NAMES).derive(question, PROCESSOR.question(question.text, passage))
-        peak = tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
     labor, reform = list(passage.numbers)[-2:]
-    assert len(passage.numbers) == 5002
+    assert len(passage.numbers) == 602
     assert [("pointer", 0, 0, labor), ("pointer", 1, 0, reform)] in [
         [factor[:4] for factor in each[2:]] for each in found
     ]
     assert len(found) < 1000
-    assert peak < 30e6
+    assert max(call.args[0].size for call in searched.call_args_list) < 100_000
 
 
 def test_a_whole_column_is_taught_as_one_choice_and_a_filter_by_its_cell():

@@ -3,6 +3,7 @@
 import itertools
 import json
 import shutil
+from statistics import fmean
 from types import SimpleNamespace
 from unittest import mock
 
@@ -89,7 +90,8 @@ def run(model, output, **flags):
 
 def training_flags(folder, passages=None, **flags):
     data = write_json(folder / "elections.json", passages or elections())
-    return {"train_file": data, "validation_file": data, "max_train_steps": 4, "learning_rate": 1e-3} | flags
+    files = {"train_file": data, "validation_file": data}
+    return files | {"max_train_steps": 4, "learning_rate": 1e-3, "replay_ratio": 0} | flags
 
 
 def train(model, output, passages=None, **flags):
@@ -248,16 +250,22 @@ def test_bf16_trains_and_float16_stores(tiny_encoder, tmp_path):
 def test_fitted_calibration_is_saved_and_changes_only_the_scores(trained, tmp_path):
     fitted = evaluate(trained, tmp_path / "fitted", fit_calibration=True)
     calibration = read_json(fitted / "config.json")["calibration"]
-    assert calibration != [1, 1, 0]
+    assert calibration != [1, 1, 0] and calibration == pytest.approx([1, 1, 0], abs=0.5)
     assert read_json(fitted / "predictions.json") == read_json(trained / "predictions.json")
     expected = [calibrated(answer["score"], calibration) for answer in read_answers(trained)]
     assert [answer["score"] for answer in read_answers(fitted)] == pytest.approx(expected, abs=1e-4)
-    # A second fit starts from the raw probabilities again.
-    refitted = evaluate(fitted, tmp_path / "refitted", fit_calibration=True)
-    assert read_json(refitted / "config.json")["calibration"] == pytest.approx(calibration, abs=1e-3)
 
 
 def test_calibration_brings_overconfident_scores_to_the_accuracy():
-    is_right = [1.0] * 200 + [0.0] * 800 + [1.0] * 700 + [0.0] * 300
-    calibration = fit_calibration([0.6] * 1000 + [0.99] * 1000, is_right)
+    is_right = [1.0] * 400 + [0.0] * 1600 + [1.0] * 1400 + [0.0] * 600
+    calibration = fit_calibration([0.6] * 2000 + [0.99] * 2000, is_right, [1, 1, 0])
     assert [calibrated(p, calibration) for p in (0.6, 0.99)] == pytest.approx([0.2, 0.7], abs=0.02)
+
+
+@pytest.mark.parametrize("right", [0, 5, 7, 10])
+def test_ten_rows_leave_the_calibration_near_the_existing_fit(right):
+    existing, probabilities = [0.21, 0.55, -0.3], [0.999, 0.99, 0.98, 0.95, 0.9, 0.9, 0.8, 0.6, 0.4, 0.2]
+    fitted = fit_calibration(probabilities, [1.0] * right + [0.0] * (10 - right), existing)
+    before, after = (fmean(calibrated(p, each) for p in probabilities) for each in (existing, fitted))
+    # Ten questions among a hundred imagined ones move the mean about a tenth of the way.
+    assert after == pytest.approx(before + 0.1 * (right / 10 - before), abs=0.015)

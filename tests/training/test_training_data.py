@@ -127,10 +127,14 @@ def test_an_underivable_question_is_counted_and_scored_but_not_trained_on(tiny_e
     assert results["validation"]["count"] == QUESTIONS + 1
 
 
-def test_a_training_set_with_nothing_derivable_is_refused(tiny_encoder, tmp_path):
+def test_a_training_set_with_nothing_derivable_is_refused(tiny_model, tmp_path):
     pair = {"question": "Who won?", "answer": {"spans": ["Nobody"]}}
+    passages = {"one": {"passage": "Labor won.", "qa_pairs": [pair]}}
     with pytest.raises(SystemExit, match="No training question has an answer"):
-        train(tiny_encoder, tmp_path / "run", {"one": {"passage": "Labor won.", "qa_pairs": [pair]}})
+        train(tiny_model, tmp_path / "run", passages, replay_ratio=None)
+    assert "Nobody" in (tmp_path / "run/not_learnt.jsonl").read_text()
+    # Once the rows are mended, the same command runs.
+    assert not (train(tiny_model, tmp_path / "run", max_train_steps=1) / "not_learnt.jsonl").exists()
 
 
 def test_bad_validation_data_stops_the_run_before_it_trains(tiny_encoder, tmp_path):

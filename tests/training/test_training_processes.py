@@ -18,14 +18,17 @@ from test_training import (
     assert_same_weights,
     command_line,
     distance,
+    elections,
     evaluate,
     read_json,
     read_results,
     train,
     training_flags,
+    write_json,
 )
 
 from modeling_ernie.training import state
+from modeling_ernie.training.run import Run
 
 ROOT = Path(__file__).parents[2]
 # Three steps make an epoch, so step 4 lies inside the second.
@@ -134,11 +137,37 @@ def test_dropout_is_on_in_the_resumed_runs(tiny_encoder, uninterrupted, tmp_path
         ({"per_device_train_batch_size": 3}, "another batch size"),
         ({"max_train_samples": 5}, "another training set"),
         ({"num_hidden_layers": 1}, "another model"),
+        ({"replay_ratio": 0.1}, "--replay_ratio"),
+        ({"max_eval_samples": 5}, "another validation set"),
     ],
 )
 def test_a_run_resumes_only_as_it_began(tiny_encoder, uninterrupted, tmp_path, change, message):
     with pytest.raises(SystemExit, match=message):
         train(tiny_encoder, tmp_path / "run", resume_from_checkpoint=uninterrupted, **RESUMABLE | change)
+
+
+def test_data_is_known_by_its_content(tiny_encoder, uninterrupted, tmp_path):
+    flags = RESUMABLE | {"resume_from_checkpoint": uninterrupted}
+    other = elections()
+    other["election0"]["qa_pairs"][0]["answer"]["number"] = "52"
+    with pytest.raises(SystemExit, match="another training set"):
+        train(tiny_encoder, tmp_path / "other", train_file=write_json(tmp_path / "b.json", other), **flags)
+    renamed = write_json(tmp_path / "renamed.json", elections())
+    assert_same_weights(train(tiny_encoder, tmp_path / "same", train_file=renamed, **flags), uninterrupted)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_resumed_state_is_not_mapped_when_it_is_deleted(tiny_encoder, uninterrupted, tmp_path, monkeypatch):
+    output, mapped, save = shutil.copytree(uninterrupted, tmp_path / "run"), [], state.RunState.save
+
+    def watched(self, folder):
+        mapped.append(str(output / "checkpoints") in Path("/proc/self/maps").read_text())
+        save(self, folder)
+
+    monkeypatch.setattr(state.RunState, "save", watched)
+    monkeypatch.setattr(Run, "quick_f1", lambda self: -1)  # The best weights stay those that were loaded.
+    train(tiny_encoder, output, resume_from_checkpoint="latest", **RESUMABLE | {"max_train_steps": 9})
+    assert mapped == [False]
 
 
 def test_a_truncated_checkpoint_is_refused(tiny_encoder, uninterrupted, tmp_path):
