@@ -7,11 +7,16 @@ from typing import Any
 from transformers import Pipeline
 
 from .answering import Answerer, Prediction, without_answer
+from .checkpoint_files import check_model_type, check_tokenizer
 from .limits import InputError, check_text
+from .program_choices import Program
+from .program_executor import execute
 from .retrieval import Collection, RecentCollections, has_words
 from .retrieval_answering import CollectionAnswerer
 from .retrieval_pieces import is_short
+from .text_passage import Text
 
+_NOT_TOLD = execute(Program("none"), Text(""), Text("")).explanation
 # How far ahead a stream is read, to find the questions that share a passage.
 _STREAM_CHUNK = 1024
 # Where an option rules answers out, this many more are found, to take their place.
@@ -51,6 +56,8 @@ class DropQAPipeline(Pipeline):
         super().__init__(*args, **kwargs)
         if self.tokenizer is None:
             raise ValueError("The drop-qa pipeline needs the model's tokenizer.")
+        check_model_type(str(self.model.name_or_path), self.model.config.model_type)
+        check_tokenizer(self.tokenizer, self.model.config.encoder_config)
         self.model.eval()
         self._cache_megabytes = cache_megabytes
         self._start_caches()
@@ -265,7 +272,7 @@ def _uncited(answer: Prediction) -> Prediction:
 
 
 def _is_refusal(answer: Prediction) -> bool:
-    return answer["type"] == "none" and answer["operation"] != "none"
+    return answer["type"] == "none" and answer["explanation"] != _NOT_TOLD
 
 
 def _withheld(best: Prediction, min_score: float) -> Prediction:

@@ -10,15 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from .limits import MAX_COLLECTION_CHARACTERS, MAX_DOCUMENTS, check_encoding, check_size
+from .limits import MAX_COLLECTION_CHARACTERS, MAX_COLLECTION_LINES, MAX_DOCUMENTS, check_encoding, check_size
 from .retrieval_index import Index
 from .retrieval_overlaps import stitch
 from .retrieval_pieces import Piece, cut, is_short
+from .text_date_figures import find_coded_dates
+from .text_number_words import fold_case
 
 DocumentId = str | int
 Documents = tuple[tuple[DocumentId, str], ...]
 
 _KEPT_COLLECTIONS = 8
+_MOST_REPEATED = 24  # Pieces.
+_WORD = re.compile(r"[^\s|=+:-]+|-(?=\d)")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -50,6 +54,8 @@ class Collection:
         if not self.pieces:
             raise ValueError("the documents are all blank" if checked else "there are no documents")
         self.sizes = np.cumsum([0, *(piece.end - piece.start for piece in self.pieces)])
+        self.repeats = self._find_repeats()
+        self._day_orders: dict[int, bool | None] = {}
         self.index = Index([source.text for source in self.sources], self.pieces, names)
 
     def __len__(self) -> int:
@@ -62,6 +68,48 @@ class Collection:
         """The text of a piece."""
         piece = self.pieces[number]
         return self.sources[piece.source].text[piece.start : piece.end]
+
+    def wording(self, numbers: Iterable[int]) -> str:
+        """What some pieces say, however they are spaced and ruled."""
+        return " ".join(word for number in numbers for word in _WORD.findall(self.text_of(number)))
+
+    def header_of(self, number: int) -> list[int]:
+        """The header rows above a row."""
+        piece = self.pieces[number]
+        return [
+            label for label in piece.labels if piece.kind == "row" and self.pieces[label].kind == "header"
+        ]
+
+    def day_first(self, source: int) -> bool | None:
+        """The order of day and month that a source shows, if it shows one and has a date that needs it."""
+        if source not in self._day_orders:
+            lower = fold_case(self.sources[source].text)
+            shown = list(find_coded_dates(lower, None, {}))
+            agreeing = (
+                [order for order in (True, False) if shown == list(find_coded_dates(lower, order, {}))]
+                if shown
+                else []
+            )
+            self._day_orders[source] = agreeing[0] if len(agreeing) == 1 else None
+        return self._day_orders[source]
+
+    def _find_repeats(self) -> dict[int, int]:
+        """The original of each piece that a chunk repeats under its own copy of a heading or header."""
+
+        def said(number: int) -> str:
+            return self.wording((*self.pieces[number].labels, number))
+
+        endings = {said(run[-1]): run for run in self.source_pieces if len(run) > 1}
+        repeats: dict[int, int] = {}
+        for run in self.source_pieces if len(endings) > 1 else ():
+            opening = [number for number in run[:_MOST_REPEATED] if self.pieces[number].labels]
+            opening = [number for number in opening if self.pieces[number].kind not in ("heading", "header")]
+            for count, number in enumerate(opening, 1):
+                earlier = endings.get(said(number), run)
+                pairs = dict(zip(opening[:count], earlier[-count:], strict=False))
+                if earlier != run and all(said(a) == said(b) and b not in repeats for a, b in pairs.items()):
+                    repeats |= pairs
+        return repeats
 
 
 def has_words(text: str) -> bool:
@@ -76,12 +124,13 @@ def check_documents(documents: Any) -> Documents:
         raise ValueError(f"documents must be a list of strings or dicts, not {type(documents).__name__}")
     checked: list[tuple[DocumentId, str]] = []
     texts: dict[DocumentId, str] = {}
-    characters = 0
+    characters = lines = 0
     for index, document in enumerate(documents):
         name, text = _id_and_text(document, index)
-        characters += len(text)
+        characters, lines = characters + len(text), lines + text.count("\n")
         check_size("collection", index + 1, MAX_DOCUMENTS, "documents or more")
         check_size("collection", characters, MAX_COLLECTION_CHARACTERS, "characters or more")
+        check_size("collection", lines, MAX_COLLECTION_LINES, "lines or more")
         if texts.setdefault(name, text) != text:
             raise ValueError(f"document {index} has the id {name!r}, which a different text already has")
         checked.append((name, text))

@@ -1,34 +1,43 @@
 """Answers questions on collections: reads a few small contexts for each, and chooses among their answers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Any
 
-from .answering import Answerer, Prediction, present, without_answer
+from .answering import Answerer, Prediction, present
 from .decoding import Candidate, answer_key
-from .limits import MAX_CONTEXT_CHARACTERS, InputError
+from .limits import MAX_CONTEXT_NUMBERS, InputError
+from .program_choices import Program
+from .program_errors import ImpossibleProgram
+from .program_executor import Result, execute
 from .program_operations import find_operation
 from .retrieval import Collection
 from .retrieval_contexts import Context
 from .retrieval_search import Search
 from .retrieval_sets import rest_of_set
-from .text_passage import Place
+from .text_passage import Place, Text
 
-# An answer's score is multiplied by the strength of its place, to this power.
-_STRENGTH_POWER = 2
-# Of a reading in company, where one of the documents alone would have served.
-_CROWDED = 0.8
+Scored = list[tuple[Candidate, float]]
+# A search holds arrays as long as its collection, so only so many are open at once.
+_OPEN_SEARCHES, _OPEN_PIECES = 256, 4_000_000
+_SHORT_DATE = re.compile(r"(?<![\d/.-])\d\d?(?:/\d|[.-]\d\d?[.-]\d)")
 
 
 @dataclass
 class Finding:
-    """An answer on one context. `is_first` says that it was the best there."""
+    """An answer on one context, with its `chance` there. Only a context's first can be the best."""
 
     candidate: Candidate
     context: Context
-    score: float
+    chance: float
     is_first: bool
-    obstacle: str = ""
+    relevance: float = 1.0  # How far its place is to be believed, from 0 to 1.
+
+    @property
+    def score(self) -> float:
+        return self.chance * self.relevance
 
     @property
     def places(self) -> list[Place]:
@@ -52,11 +61,14 @@ class Finding:
         )
 
     @property
-    def rank(self) -> tuple[bool, bool, float]:
-        """Any answer or reasoned refusal beats "no answer", and one with evidence beats a count of 0."""
+    def tells(self) -> bool:
+        """Whether it answers, or refuses for a reason. A count of 0 tells only in the best place."""
         result = self.candidate.result
-        tells = result.type != "none" or result.is_refusal
-        return tells, tells and (result.is_refusal or bool(result.evidence)), self.score
+        return result.is_refusal or (result.type != "none" and (bool(result.evidence) or self.relevance == 1))
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        return self.tells, self.score
 
 
 @dataclass
@@ -68,10 +80,31 @@ class Inquiry:
     unread: list[Context]
     findings: list[Finding] = field(default_factory=list)
     has_read_further: bool = False
+    is_decided: bool = False
+    combined: Finding | None = None
+    settled_relevance: float | None = None  # Once only the rest of a set is being read.
 
     @property
     def best(self) -> Finding:
         return max((each for each in self.findings if each.is_first), key=lambda each: each.rank)
+
+    def add(self, context: Context, found: Scored) -> None:
+        for rank, (candidate, chance) in enumerate(found):
+            finding = Finding(candidate, context, chance, is_first=not rank and not self.is_decided)
+            self.findings.append(finding)
+            if self.settled_relevance is not None:
+                finding.relevance = self.settled_relevance
+                continue
+            finding.relevance, is_combined = self.search.relevance(context, finding.pieces)
+            if is_combined and finding.is_first:
+                self.combined = finding
+
+    def discount_partial_answers(self) -> None:
+        """So far as an answer from several places is right, none of them could answer on its own."""
+        if combined := self.combined:
+            for finding in self.findings:
+                finding.relevance *= 1 if finding.context is combined.context else 1 - combined.score
+        self.combined = None
 
     def missing(self, finding: Finding) -> set[int]:
         return rest_of_set(self.search, finding.context, finding.pieces) if finding.is_on_a_set else set()
@@ -86,87 +119,102 @@ class CollectionAnswerer:
     def answer(self, asked: Sequence[tuple[int, str, Collection]]) -> list[list[Prediction]]:
         """The best answers to each question on its collection. An error names the question's index."""
         answers = []
-        # A search holds arrays as long as its collection, so few are open at once.
-        for first in range(0, len(asked), self.batch_size):
+        largest = max((len(collection.pieces) for _, _, collection in asked), default=1)
+        step = max(1, min(_OPEN_SEARCHES, _OPEN_PIECES // largest))
+        for first in range(0, len(asked), step):
             inquiries = []
-            for index, question, collection in asked[first : first + self.batch_size]:
+            for index, question, collection in asked[first : first + step]:
                 search = Search(collection, question)
                 inquiries.append(Inquiry(index, search, search.first_contexts()))
             while unfinished := [inquiry for inquiry in inquiries if inquiry.unread]:
                 self._read(unfinished)
                 for inquiry in unfinished:
                     self._plan(inquiry)
+            if self.top_k > 1:
+                self._read_runners_up([inquiry for inquiry in inquiries if not inquiry.has_read_further])
             answers += [self._ranked(inquiry) for inquiry in inquiries]
         return answers
 
     def _read(self, inquiries: list[Inquiry]) -> None:
-        readings = [(inquiry, context) for inquiry in inquiries for context in inquiry.unread]
-        pairs = [(inquiry.search.question, context.text) for inquiry, context in readings]
-        try:
-            found = self.answerer.candidates(pairs, self.top_k, self.batch_size, day_first=self.day_first)
-        except InputError as error:
-            raise InputError(readings[error.index][0].index, error.reason) from error
-        for (inquiry, context), candidates in zip(readings, found, strict=True):
+        readings: dict[bool | None, list[tuple[Inquiry, Context]]] = {}
+        for inquiry in inquiries:
+            for context in inquiry.unread:
+                readings.setdefault(self._day_order(context), []).append((inquiry, context))
             inquiry.unread = []
-            for rank, (candidate, score) in enumerate(candidates):
-                finding = Finding(candidate, context, score, is_first=not rank)
-                finding.score *= _relevance(inquiry.search, finding)
-                finding.obstacle = self._misreading(finding)
-                inquiry.findings.append(finding)
+        for day_first, batch in readings.items():
+            pairs = [(inquiry.search.question, context.text) for inquiry, context in batch]
+            try:
+                found = self.answerer.candidates(pairs, self.top_k, self.batch_size, day_first=day_first)
+            except InputError as error:
+                raise InputError(batch[error.index][0].index, error.reason) from error
+            for (inquiry, context), candidates in zip(batch, found, strict=True):
+                inquiry.add(context, self._read_apart(candidates, context, inquiry.search.question))
+
+    def _read_runners_up(self, inquiries: list[Inquiry]) -> None:
+        """The weaker places may supply further answers, but the best does not depend on `top_k`."""
+        for inquiry in inquiries:
+            inquiry.unread, inquiry.is_decided = inquiry.search.further_contexts(), True
+        self._read(inquiries)
+
+    def _day_order(self, context: Context) -> bool | None:
+        if self.day_first is not None or not _SHORT_DATE.search(context.text):
+            return self.day_first
+        return context.day_first()
+
+    def _read_apart(self, found: Scored, context: Context, question: str) -> Scored:
+        """Runs the programs again, on the values that each document gives on its own."""
+        if len(context.sources) == 1 or not any(candidate.program.operands for candidate, _ in found):
+            return found
+        texts = context.read_apart(self.day_first), Text(question, self._day_order(context))
+        return [(_executed_again(candidate, *texts), score) for candidate, score in found]
 
     def _plan(self, inquiry: Inquiry) -> None:
+        inquiry.discount_partial_answers()
         best = inquiry.best
-        if not best.rank[1] and not inquiry.has_read_further:
+        if not best.tells and not inquiry.has_read_further:
             inquiry.has_read_further, inquiry.unread = True, inquiry.search.further_contexts()
         if inquiry.unread or not (missing := inquiry.missing(best)):
             return
         context = Context(inquiry.search.collection, best.context.chosen | missing)
-        inquiry.has_read_further = True
-        if reason := self._too_large(context):
-            best.obstacle = (
-                f"the answer needs every row or item of a set that is too large to read at once: {reason}"
-            )
+        try:
+            if len(context.text) > MAX_CONTEXT_NUMBERS:  # Nothing shorter can pass a limit.
+                self.answerer.processor.passage(context.text)
+        except ValueError as error:
+            reason = str(error).removeprefix("the context ")
+            refusal = _refusal(f"the answer needs a whole table, list or series, and that {reason}")
+            inquiry.findings = [Finding(refusal, best.context, best.chance, True, best.relevance)]
         else:
             inquiry.unread, inquiry.findings = [context], []
-
-    def _too_large(self, context: Context) -> str:
-        try:
-            if len(context.text) > MAX_CONTEXT_CHARACTERS // 16:  # Nothing shorter can pass a limit.
-                self.answerer.processor.passage(context.text, self.day_first)
-        except ValueError as error:
-            return str(error).replace("the context", "it", 1)
-        return ""
-
-    def _misreading(self, finding: Finding) -> str:
-        return ""
+            inquiry.has_read_further, inquiry.settled_relevance = True, best.relevance
 
     def _ranked(self, inquiry: Inquiry) -> list[Prediction]:
         best = inquiry.best
         ranked = {answer_key(best.candidate.result): best}
         for finding in sorted(inquiry.findings, key=lambda each: each.rank, reverse=True):
             key = answer_key(finding.candidate.result)
-            is_wanted = len(ranked) < self.top_k and key not in ranked and not finding.obstacle
-            if is_wanted and not inquiry.missing(finding):
-                ceiling = min(each.score for each in ranked.values())
-                ranked[key] = replace(finding, score=min(finding.score, ceiling))
-        return [_cited(finding, inquiry.search.question) for finding in ranked.values()]
+            if len(ranked) < self.top_k and key not in ranked and not inquiry.missing(finding):
+                ranked[key] = finding
+        scores = accumulate((finding.score for finding in ranked.values()), min)
+        return [_cited(*pair, inquiry.search.question) for pair in zip(ranked.values(), scores, strict=True)]
 
 
-def _relevance(search: Search, finding: Finding) -> float:
-    """How far the place of an answer is to be believed, from 0 to 1."""
-    pieces = finding.pieces & finding.context.chosen or finding.context.chosen
-    relevance = max(map(search.strength, pieces)) ** _STRENGTH_POWER
-    held = [hit for hit in search.hits if all(number in hit.pieces for number in pieces)]
-    is_crowded = held and not any(finding.context.chosen <= set(hit.pieces) for hit in held)
-    return relevance * _CROWDED if is_crowded and not finding.is_on_a_set else relevance
+def _refusal(reason: str) -> Candidate:
+    return Candidate(0.0, Program("none"), Result((), "none", reason, is_refusal=True))
 
 
-def _cited(finding: Finding, question: str) -> Prediction:
+def _executed_again(candidate: Candidate, context: Text, question: Text) -> Candidate:
+    if not candidate.program.operands:
+        return candidate
+    try:
+        return replace(candidate, result=execute(candidate.program, context, question))
+    except ImpossibleProgram as error:
+        return _refusal(str(error))
+
+
+def _cited(finding: Finding, score: float, question: str) -> Prediction:
     """A result whose offsets are in the documents."""
     context, collection, place = finding.context, finding.context.collection, finding.candidate.result.place
-    answer = present(finding.candidate, finding.score, question, context.text) | {"document": None}
-    if finding.obstacle:
-        return without_answer(answer, finding.obstacle) | {"score": 0.0}
+    answer = present(finding.candidate, score, question, context.text)
 
     def cite(place: Place) -> list[dict[str, Any]]:
         return [

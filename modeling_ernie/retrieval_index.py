@@ -1,41 +1,21 @@
 """Ranks pieces, stretches and documents against a question's words, by BM25."""
 
-import re
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from itertools import groupby
 
 import numpy as np
 
 from .retrieval_pieces import Piece
+from .retrieval_terms import emphases, terms
 
 # A stretch is a few pieces in a row. Its edges do not depend on the question, so the cache meets it again.
 _STRETCH_CHARACTERS = 700
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.6  # BM25's k1 and b.
-_PIECE_SHARE, _DOCUMENT_SHARE = 0.5, 0.3
-_TERM = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
-_SUFFIX = re.compile(r"(?<=\w{3})(?:(?:ation|ment|ion|er|ing)s?|ies|ied|ed|es|(?<!s)s|ly|e|y)$")
-_FUNCTION_WORDS = frozenset(
-    """a about after all also am an and any are as at be been before being between both but by can could did
-    do does each either for from had has have he her his how i if in into is it its many me more much my of
-    on or our s she should so t than that the their them then there these they this those to us was we were
-    what when where which while who whom whose why will with would you your""".split()  # noqa: SIM905
-)
-
-
-@lru_cache(maxsize=1 << 16)
-def _stem(word: str) -> str:
-    if word[0].isdigit():
-        return word.replace(",", "").lstrip("0") or "0"
-    stem = _SUFFIX.sub("", _SUFFIX.sub("", word))
-    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
-
-
-def terms(text: str) -> list[str]:
-    return [_stem(word) for word in _TERM.findall(text.casefold()) if word not in _FUNCTION_WORDS]
+_PIECE_SHARE, _DOCUMENT_SHARE = 0.5, 0.5
 
 
 @dataclass
@@ -44,6 +24,7 @@ class Match:
 
     terms: list[str]
     weights: np.ndarray
+    is_name: np.ndarray
     in_piece: np.ndarray  # In the piece's own words, its labels' or its document's name.
     in_source: np.ndarray
     piece_scores: np.ndarray
@@ -80,7 +61,7 @@ class Index:
         self._source_norm = _length_norm(np.bincount(self.source_of, sizes))
 
     def match(self, question: str) -> Match:
-        known = [term for term in dict.fromkeys(terms(question)) if term in self._mentions]
+        known = {term: emphasis for term, emphasis in emphases(question).items() if term in self._mentions}
         count, stretches, sources = len(self.source_of), len(self.stretch_source), len(self._source_norm)
         weights, in_piece = np.zeros(len(known)), np.zeros((len(known), count), bool)
         in_source = np.zeros((len(known), sources), bool)
@@ -91,17 +72,26 @@ class Index:
             steps = np.bincount(starts, minlength=count + 1) - np.bincount(stops, minlength=count + 1)
             in_piece[row] = steps.cumsum()[:count] > 0
             counts = np.bincount(self.stretch_of[starts], minlength=stretches)
-            holders = np.count_nonzero(counts)
-            weight = weights[row] = np.log(1 + (stretches - holders + 0.5) / (holders + 0.5))
-            piece_scores += weight * in_piece[row]
             counts = np.maximum(counts, np.logical_or.reduceat(in_piece[row], self.stretch_edges[:-1]))
+            weight = weights[row] = known[term] * _rarity(counts)
+            piece_scores += weight * in_piece[row]
             nearby += weight * _saturated(self._with_neighbours(counts), self._surroundings_norm)
             totals = np.bincount(self.source_of[starts], minlength=sources)
             in_source[row] = totals > 0
-            overall += weight * _saturated(totals, self._source_norm)
+            overall += known[term] * _rarity(totals) * _saturated(totals, self._source_norm)
         best_pieces = np.maximum.reduceat(piece_scores, self.stretch_edges[:-1])
         scores = nearby + _PIECE_SHARE * best_pieces + _DOCUMENT_SHARE * overall[self.stretch_source]
-        return Match(known, weights, in_piece, in_source, piece_scores, scores)
+        is_name = np.array([emphasis > 1 for emphasis in known.values()], bool)
+        return Match(list(known), weights, is_name, in_piece, in_source, piece_scores, scores)
+
+    def is_near(self, marked: np.ndarray) -> np.ndarray:
+        """For each piece, whether its stretch or one beside it has a marked piece."""
+        counts = np.logical_or.reduceat(marked, self.stretch_edges[:-1])
+        return self._with_neighbours(counts)[self.stretch_of] > 0
+
+    def reach(self, label: int) -> int:
+        """Where the pieces under a label stop."""
+        return int(self._stops[label])
 
     def pieces_of(self, stretch: int) -> range:
         return range(self.stretch_edges[stretch], self.stretch_edges[stretch + 1])
@@ -113,6 +103,11 @@ class Index:
         spread[1:] += adjoin * counts[:-1]
         spread[:-1] += adjoin * counts[1:]
         return spread
+
+
+def _rarity(counts: np.ndarray) -> float:
+    holders = np.count_nonzero(counts)
+    return float(np.log(1 + (len(counts) - holders + 0.5) / (holders + 0.5)))
 
 
 def _length_norm(lengths: np.ndarray) -> np.ndarray:

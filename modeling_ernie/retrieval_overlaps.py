@@ -1,5 +1,6 @@
 """Puts overlapping chunks back together, so that the text that they repeat is there once."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,10 @@ from typing import NamedTuple
 
 # In characters. Two texts can end and begin with a shorter stretch by chance.
 LEAST_OVERLAP, MOST_OVERLAP = 16, 4000
+# "Amount due: 40" is no part of "Amount due: 400": it takes this much to believe a cut in a number or name.
+_BEYOND_DOUBT = 64
+_IN_NUMBER = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
+_IN_WORD = re.compile(rf"(?<=\w)\w|{_IN_NUMBER.pattern}")
 
 
 class Part(NamedTuple):
@@ -63,6 +68,7 @@ def _followers(texts: Sequence[str]) -> dict[str, list[tuple[int, str]]]:
         (min(len(other), len(text) - offset), offset, text, other)
         for text in (texts if len(texts) > 1 else ())
         for offset, other in _beginnings(text, ordered, openings)
+        if _is_credible(text, offset, other)
     ]
     # The longest overlaps are believed first. No text gets two places, or two continuations.
     placed, continued, chains = set[str](), set[str](), {text: text for text in texts}
@@ -75,6 +81,13 @@ def _followers(texts: Sequence[str]) -> dict[str, list[tuple[int, str]]]:
         chains[other] = _root(chains, text)
         followers[text].append((offset, other))
     return followers
+
+
+def _is_credible(text: str, offset: int, other: str) -> bool:
+    size = min(len(other), len(text) - offset)
+    cut = _IN_WORD if size == len(other) else _IN_NUMBER
+    edges = (text, offset), (text, offset + size), (other, size)
+    return size >= _BEYOND_DOUBT or not any(cut.match(*edge) for edge in edges)
 
 
 def _root(chains: dict[str, str], text: str) -> str:

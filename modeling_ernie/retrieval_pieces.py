@@ -35,7 +35,7 @@ class Piece:
     source: int
     start: int
     end: int
-    kind: str
+    kind: str  # Its block's, or "header" for a table's header row.
     labels: tuple[int, ...]
     notes: tuple[int, ...]
     whole: range
@@ -70,10 +70,15 @@ def cut(text: str, source: int, first: int) -> list[Piece]:
         for index in run:
             above = numbered(labels[index])
             pieces += [
-                Piece(source, start, end, blocks[index].kind, above, scales, whole)
+                Piece(source, start, end, _kind(layout, blocks[index]), above, scales, whole)
                 for start, end in pairwise([*cuts[index], edges[index + 1]])
             ]
     return pieces
+
+
+def _kind(layout: Layout, block: Block) -> str:
+    is_header = block.table is not None and (block.row or 0) < layout.tables[block.table].header_rows
+    return "header" if is_header else block.kind
 
 
 def _edge(text: str, before: Block, after: Block) -> int:

@@ -17,6 +17,9 @@ _ENOUGH, _MOST_AROUND, _MOST_JOINED = 900, 3200, 5000
 _LONGEST_PARAGRAPH = 3500
 # The share of the question's weight that makes a place worth joining though it is not strong.
 _NEW_WORDS = 0.12
+# An answer's score is multiplied by its place's strength to this power, and by `_CROWDED` if it was found in
+# company that it did not need. One from two places needs both to be strong, or each to add to the other.
+_STRENGTH_POWER, _CROWDED, _NEW_WORDS_WORTH = 2, 0.7, 3
 
 
 @dataclass
@@ -35,11 +38,9 @@ class Search:
         scores = self.match.stretch_scores
         self.strengths = scores / scores.max() if scores.max() else np.ones_like(scores)
         self.hits: list[Hit] = []
+        if self.size(range(len(collection.pieces))) <= _MOST_JOINED:
+            self.strengths = (1 + self.strengths) / 2  # Among a few sentences, counts of words tell little.
         left = self.strengths.copy()
-        is_small = self.size(range(len(collection.pieces))) <= _MOST_JOINED
-        if is_small:  # Among a few sentences, the counts of words tell little.
-            self.strengths = left = (1 + left) / 2
-        left = left.copy()
         while len(self.hits) < _MOST_PLACES and left.max() >= _WORTH_READING:
             self.hits.append(hit := self._hit(int(left.argmax())))
             left[self.index.stretch_of[hit.pieces[0]] : self.index.stretch_of[hit.pieces[-1]] + 1] = -1
@@ -54,10 +55,25 @@ class Search:
         """What to read if the first contexts do not tell."""
         return [Context(self.collection, hit.pieces) for hit in self.hits[self._strong :]]
 
-    def strength(self, piece: int) -> float:
-        """Of the best hit that holds a piece."""
-        held = (hit.strength for hit in self.hits if piece in hit.pieces)
-        return next(held, float(self.strengths[self.index.stretch_of[piece]]))
+    def relevance(self, context: Context, evidence: set[int]) -> tuple[float, bool]:
+        """How far to believe an answer from these pieces, and whether it combines several places."""
+        places = {hit.pieces: hit.strength for hit in map(self._hit_at, evidence & context.chosen)}
+        own = next((hit for hit in self.hits if context.chosen == set(hit.pieces)), None)
+        if own:
+            return own.strength**_STRENGTH_POWER, False
+        if len(places) < 2:
+            return _CROWDED * max(places.values(), default=1.0) ** _STRENGTH_POWER, False
+        best, *others = sorted(places, key=lambda place: -places[place])
+        has = self.match.in_piece
+        is_new = has[:, sorted(evidence)].any(axis=1) & ~has[:, best].any(axis=1)
+        new_share = self.match.weights[is_new].sum() / max(self.match.weights.sum(), 1e-9)
+        need = min(1.0, places[others[0]] ** (2 * _STRENGTH_POWER) + _NEW_WORDS_WORTH * float(new_share))
+        return places[best] ** _STRENGTH_POWER * need, True
+
+    def _hit_at(self, piece: int) -> Hit:
+        return next((hit for hit in self.hits if piece in hit.pieces), None) or self._hit(
+            int(self.index.stretch_of[piece])
+        )
 
     def best_piece(self, pieces: set[int]) -> int:
         return max(sorted(pieces), key=lambda number: self.match.piece_scores[number])

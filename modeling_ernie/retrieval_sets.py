@@ -1,14 +1,14 @@
 """Finds the rest of a set, since a count, a total or a "largest" must see every piece with a member."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
 from .retrieval_contexts import Context
-from .retrieval_index import terms
 from .retrieval_pieces import shape
 from .retrieval_search import Search
+from .retrieval_terms import terms
 
 # Shares of the question's weight: what the members' common words must carry to define the set, and how
 # much of what their own document has of the question another must have.
@@ -17,75 +17,83 @@ _DEFINING, _SAME_SUBJECT = 0.4, 0.85
 
 def rest_of_set(search: Search, context: Context, members: set[int]) -> set[int]:
     """The pieces outside a context that may hold further members of a set found in it."""
-    pieces = search.collection.pieces
+    collection, pieces = search.collection, search.collection.pieces
     members = members or {search.best_piece(context.chosen)}
     listed = {number for number in members if pieces[number].kind != "paragraph"}
     found = {number for whole in {pieces[number].whole for number in listed} for number in whole}
     found.update(_worded_alike(search, context, members))
     for source in {pieces[number].source for number in listed}:
-        if not search.collection.is_short[source]:
-            found.update(_same_series(search, {each for each in listed if pieces[each].source == source}))
-    return found.difference(context.pieces)
+        found.update(_same_series(search, source, listed.intersection(collection.source_pieces[source])))
+    found.update(_continued_tables(search, listed))
+    return found - context.held
 
 
-def _worded_alike(search: Search, context: Context, members: set[int]) -> list[int]:
+def _worded_alike(search: Search, context: Context, members: set[int]) -> Iterator[int]:
     """The pieces that have all of the question's words that the members have in common."""
-    match, sources = search.match, search.index.source_of
+    match, collection, sources = search.match, search.collection, search.index.source_of
     shared = match.in_piece[:, sorted(members)].all(axis=1)
     seen = match.in_piece[:, context.pieces].any(axis=1)
     if not shared.any() or match.weights[shared].sum() < _DEFINING * match.weights[seen].sum():
-        return []
+        return
     coverage = match.weights @ match.in_source
     is_related = coverage >= _SAME_SUBJECT * coverage[sources[sorted(members)]].min()
-    # Words that a piece has only from its document's title or name say nothing of the piece.
-    has_words = match.in_piece[shared].all(axis=0) & is_related[sources]
-    wanted = {term for term, is_shared in zip(match.terms, shared, strict=True) if is_shared}
-    collection = search.collection
-    return [
-        number
-        for number in np.flatnonzero(has_words).tolist()
-        if any(
-            not wanted.isdisjoint(terms(collection.text_of(each)))
-            for each in (number, *collection.pieces[number].labels[-1:])
-            if each == number or collection.pieces[number].kind != "paragraph"
-        )
-    ]
+    wanted = {match.terms[row] for row in np.flatnonzero(shared)}
+    is_alike = match.in_piece[shared].all(axis=0) & is_related[sources]
+    for row in np.flatnonzero(seen & match.is_name):  # One team's goals are not those of every game.
+        is_alike &= search.index.is_near(match.in_piece[row])
+    for number in np.flatnonzero(is_alike).tolist():
+        # Words that a piece has only from its document's title or name say nothing of the piece.
+        piece = collection.pieces[number]
+        nearest = () if piece.kind == "paragraph" else piece.labels[-1:]
+        if not wanted.isdisjoint(terms(" ".join(map(collection.text_of, (number, *nearest))))):
+            yield number
 
 
-def _same_series(search: Search, members: set[int]) -> Iterator[int]:
+def _same_series(search: Search, source: int, members: set[int]) -> list[int]:
     """The like pieces under like labels: a changelog's other versions, or a table's other pages."""
     collection, pieces = search.collection, search.collection.pieces
-    within = collection.source_pieces[pieces[min(members)].source]
-    labels = {label for number in within for label in pieces[number].labels}
-    kinds = {label: _label_kind(search, label) for label in labels}
-    sizes, asked = Counter(kinds.values()), set(search.match.terms)
+    within = collection.source_pieces[source]
+    by_shape: dict[str, list[int]] = defaultdict(list)
+    for label in {label for number in within for label in pieces[number].labels}:
+        if pieces[label].kind not in ("header", "row"):
+            by_shape[shape(collection.text_of(label))].append(label)
+    series = {label: labels for labels in by_shape.values() if len(labels) > 1 for label in labels}
 
-    def chain(number: int) -> list[int]:
-        return [each for each in (*pieces[number].labels, number) if each in kinds and sizes[kinds[each]] > 1]
+    def above(number: int) -> list[int]:
+        return [label for label in (*pieces[number].labels, number) if label in series]
 
-    for label in set.intersection(*(set(chain(number)) for number in members)):
-        series = [other for other in labels if kinds[other] == kinds[label] and other != label]
-        named = asked.intersection(terms(collection.text_of(label)))
-        if named and not any(named.issubset(terms(collection.text_of(other))) for other in series):
-            within = range(label, within.stop)  # The question names this one of the series.
-            yield from (
-                number
-                for number in within
-                if label in pieces[number].labels and pieces[number].kind != "paragraph"
-            )
-            return
+    def likeness(number: int) -> tuple[str, object]:
+        outermost = [series[label][0] for label in above(number)[:1]]
+        return pieces[number].kind, collection.wording(collection.header_of(number)) or tuple(outermost)
 
-    # A row is like those under the same header, and anything else like those under its outermost series.
-    def series_of(number: int) -> object:
-        found = chain(number)
-        if pieces[number].kind == "row":
-            found = [label for label in found if pieces[label].kind == "row"]
-        return (pieces[number].kind, kinds[found[0]]) if found else None
-
-    wanted = {series_of(number) for number in members} - {None}
-    yield from (number for number in within if wanted and series_of(number) in wanted)
+    for label in above(min(members)):
+        if all(label in pieces[number].labels for number in members) and _is_named(
+            search, label, series[label]
+        ):
+            within = range(label, search.index.reach(label))
+    wanted = {each for each in map(likeness, members) if each[1]}
+    return [number for number in within if wanted and likeness(number) in wanted]
 
 
-def _label_kind(search: Search, label: int) -> tuple[str, str]:
-    kind, text = search.collection.pieces[label].kind, search.collection.text_of(label)
-    return kind, " ".join(terms(text)) if kind == "row" else shape(text)
+def _is_named(search: Search, label: int, series: list[int]) -> bool:
+    """Whether the question's words tell this label from the others of its series."""
+    named = set(search.match.terms).intersection(terms(search.collection.text_of(label)))
+    return not any(
+        named.issubset(terms(search.collection.text_of(other))) for other in series if other != label
+    )
+
+
+def _continued_tables(search: Search, members: set[int]) -> Iterator[int]:
+    """The rows under the members' header in other documents, unless the question tells those apart."""
+    collection, pieces, match = search.collection, search.collection.pieces, search.match
+    rows = [number for number in members if collection.header_of(number)]
+    headers = {collection.wording(collection.header_of(number)) for number in rows}
+    homes = {pieces[number].source for number in rows}
+    related = np.zeros(len(collection.sources), bool)
+    for home in homes:
+        around = [number for number in collection.source_pieces[home] if not collection.header_of(number)]
+        related |= match.in_source[match.in_piece[:, around].any(axis=1)].all(axis=0)
+    for source in set(np.flatnonzero(related).tolist()) - homes:
+        for whole in {pieces[number].whole for number in collection.source_pieces[source]}:
+            if collection.wording(collection.header_of(whole[-1])) in headers:
+                yield from whole

@@ -49,6 +49,17 @@ def test_a_passage_is_read_once_for_a_call_and_kept_for_the_next(megabytes, read
     assert reader.call_count == readings
 
 
+def test_a_long_context_is_encoded_only_in_part_and_that_part_once():
+    qa, filler = make_pipeline(), "The people there carried the farm.\n\n" * 3000
+    context = f"{filler}Labor won 40 seats, Reform 12.\n\n{filler}"
+    with mock.patch.object(qa.model, "read_passages", wraps=qa.model.read_passages) as reader:
+        qa(question="Did Labor win?", context=context)
+        assert 0 < sum(len(table) for call in reader.call_args_list for table in call.args[0]) < 1500
+        reader.reset_mock()
+        qa(question="Which seats has Reform?", context=context)
+    reader.assert_not_called()
+
+
 def test_the_cache_holds_no_more_memory_than_allowed():
     qa = make_pipeline(cache_megabytes=0.1)
     contexts = [f"{ELECTION.context} {number}" for number in range(12)]
@@ -103,7 +114,7 @@ def test_a_passage_read_under_dropout_is_not_reused():
 
 def test_a_batch_holds_many_short_passages_but_few_long_ones():
     qa = make_pipeline(cache_megabytes=0, batch_size=8)
-    for context, sizes in (("Ana won.", [8]), ("won " * 400, [2] * 4), ("won " * 2000, [1] * 8)):
+    for context, sizes in (("Ana won.", [8]), ("won " * 400, [2] * 4), ("won " * 1200, [1] * 8)):
         with mock.patch.object(qa.model, "read_passages", wraps=qa.model.read_passages) as reader:
             qa(question="Who won?", context=[f"{context} {number}" for number in range(8)])
         assert [len(call.args[0]) for call in reader.call_args_list] == sizes
