@@ -121,7 +121,12 @@ def _wholes(layout: Layout) -> Iterator[range]:
 def _labels(layout: Layout, edges: list[int]) -> list[list[int]]:
     """For each block, the blocks that it stands under."""
     blocks, found = layout.blocks, list[list[int]]()
-    has_title = blocks[0].kind != "row" and blocks[0].end - blocks[0].start <= _LABEL_CHARACTERS
+    opening = layout.plain[blocks[0].start : blocks[0].end]
+    has_title = blocks[0].kind == "heading" or (
+        blocks[0].kind in ("paragraph", "field")
+        and len(opening) <= _LABEL_CHARACTERS
+        and opening[-1] not in ".!?"
+    )
     headings: list[tuple[int, int]] = []
     header: list[int] = []
     section: list[int] = []
