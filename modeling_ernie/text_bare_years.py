@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from .text_date_cues import Headers
 from .text_date_forms import (
     COUNTED_AFTER,
     ERA,
@@ -16,6 +17,7 @@ from .text_date_forms import (
     is_round,
     signed,
 )
+from .text_number_figures import fills_cell
 from .text_number_words import GAP
 from .text_numbers import CURRENCY_SIGNS, match_before
 
@@ -33,6 +35,23 @@ _NOT_YEAR_BEFORE = re.compile(
     rf"|approximately|nearly|per|result(?:ed|ing|s)?{GAP}in"
     rf"|(?:more|less|fewer){GAP}than|(?:population|total|sum|cost|price|average){GAP}(?:of|was|is)){GAP})\Z"
 )
+_NUMBERED = r"(?:ticket|issue|bug|pr|order|case|incident|invoice|po|sku|room|ref|id)"
+_NAMED_BEFORE = re.compile(
+    rf"(?:\b(?:{_NUMBERED}(?:s?:|{GAP}(?:no|num))?|tickets|bugs|prs"
+    r"|(?:total|amount|price|balance|qty|quantity):)"
+    rf" {{1,3}}|\b{_NUMBERED}s? #?\d{{4}}(?:,| and| or) )\Z"
+)
+_PAID_BEFORE = re.compile(
+    r"\b(?:paid|pays?|costs?|spent|owe[sd]?|charged|(?:rent|fee|balance) (?:is|was|of)) \Z"
+)
+_STREET_AFTER = re.compile(
+    r" (?:[A-Z][a-z]*\.? ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane)\b(?! [A-Z][a-z])"
+)
+_AMOUNT_HEADER = re.compile(
+    rf"(?:\w+ )?(?:{_NUMBERED}|units|sales|qty|quantity|amount|count|price|cost|revenue|salary"
+    r"|score|points|votes)(?: ?(?:#|no\.?|\(.*\)))?|#"
+)
+_FISCAL_YEAR = re.compile(r"fy(?<!\wfy) ?['’]?(\d\d)(?!\w|[.,]\d)")
 _TIME_CUE_BEFORE = re.compile(
     rf"\b(?:in|since|during|until|till|year|circa|early|late|mid|spring|summer|autumn|winter)(?:{GAP}|-)\Z"
 )
@@ -46,8 +65,10 @@ _CODE_BEFORE = re.compile(r"(?:\b[A-Z]{2,6}|\d{5}|[A-Za-z]\d{1,4})[-/_]\Z")
 _CODE_AFTER = re.compile(r"[-/](?:0\d\d|\d{5}|[3-9]\d{3})")
 
 
-def find_bare_years(text: str, lower: str, taken: bytearray) -> Iterator[DateForm]:
+def find_bare_years(text: str, lower: str, taken: bytearray, headers: Headers) -> Iterator[DateForm]:
     """Yield the years that stand alone, and the second year of "1618-48"."""
+    for match in _FISCAL_YEAR.finditer(lower):
+        yield DateForm(*match.span(1), match.start(1)).with_year(match[1])
     previous: DateForm | None = None
     for match in _BARE_YEAR.finditer(lower):
         start, end = match.span()
@@ -55,7 +76,7 @@ def find_bare_years(text: str, lower: str, taken: bytearray) -> Iterator[DateFor
         era = match["era"] or ((ahead := _ERA_AHEAD.match(lower, end)) and ahead["era"]) or None
         if taken[start]:
             is_year = year >= 1000
-        elif _is_code(text, start, end):
+        elif _is_code(text, start, end) or _is_named_otherwise(text, lower, match, headers):
             is_year = False
         elif era or _AD_BEFORE.search(lower, max(0, start - 6), start):
             is_year = True
@@ -86,6 +107,20 @@ def _is_code(text: str, start: int, end: int) -> bool:
         return True
     prefix = text[start - 1 : start] in "-/_" and match_before(_CODE_BEFORE, text, start)
     return bool(prefix) and not text.endswith(("FY-", "MID-", "BC-", "AD-", "CE-"), 0, start)
+
+
+def _is_named_otherwise(text: str, lower: str, match: re.Match[str], headers: Headers) -> bool:
+    """Whether the figures number a ticket or a house, or are a sum of money."""
+    start, end = match.span()
+    if end - start != 4:
+        return False
+    if _AMOUNT_HEADER.fullmatch(headers.get(start, "")) and fills_cell(lower, start, end):
+        return True
+    if match_before(_PAID_BEFORE, lower, start):
+        return not NOUN_AFTER.match(lower, end)  # "paid 2019 taxes"
+    if _STREET_AFTER.match(text, end):
+        return not match_before(_TIME_CUE_BEFORE, lower, start)
+    return match_before(_NAMED_BEFORE, lower, start) is not None
 
 
 def complete_year(year: int, ending: str) -> int | None:

@@ -26,6 +26,7 @@ TITLE_REACH = 5  # a title's text starts within this many lines
 MAX_LONE_FIELD_LENGTH = 80
 SHORT_LINE = 50  # lines under this length are wrapped prose only if their words say so
 MIN_WRAP_WIDTH = 18
+MIN_PROSE_WORDS = 3  # in lower case
 MAX_WRAP_WIDTH = 135
 WRAP_SLACK = 0.8  # people and proportional fonts break a line before it is quite full
 
@@ -113,8 +114,16 @@ def _wrap_width(
     if width >= SHORT_LINE and widths[len(widths) // 2] >= max(width / 2, SHORT_LINE * WRAP_SLACK):
         return width
     runs_on = any(words[i][0].islower() and i not in markers and not key_length(words[i]) for i in run[1:])
+    runs_on = runs_on or any(_breaks_a_sentence(words[i - 1], words[i]) for i in run[1:] if i not in markers)
     has_sentence = any(words[i][-1] in ".!?" or ". " in words[i] for i in run)
     return width if runs_on and has_sentence and width >= MIN_WRAP_WIDTH else None
+
+
+def _breaks_a_sentence(last: str, here: str) -> bool:
+    """Say whether a line of prose stops short of its full stop, before a word that has a capital anyway."""
+    is_prose = sum(word.islower() for word in last.split()) >= MIN_PROSE_WORDS and not key_length(last)
+    is_open = OPEN_ENDING.search(last) or last.split()[-1].istitle() and last[-1].isalpha()
+    return bool(is_prose and is_open) and here[-1] in ".!?" and not key_length(here)
 
 
 def _continues(

@@ -28,6 +28,10 @@ _AMOUNT_BEFORE = re.compile(
 _IN_BEFORE = re.compile(r"\bin\s+(?:\S{1,4}\s*)?\Z")
 _BRACKET_BEFORE = re.compile(r"[(\[][^()\[\]]*\Z")
 _PHRASE_ENDS = re.compile(r"\s*(?:[).,:;\]|]|$|except|unless)", re.MULTILINE)
+_EXCEPTION = re.compile(r"[\s,;]{1,4}except\b[^().|]{1,120}")
+_SHARES_EXCEPTED = re.compile(
+    rf"(?<!per[\s-])(?<!common )\bshares?\b(?! price)(?:.*?\b({_SCALE_WORD})s)?", re.DOTALL
+)
 _ALL_FIGURES = re.compile(r"\b(?:figures|amounts|numbers|values|sums|totals)\b[^.()]*\Z")
 _ALL_FIGURES_REACH = 60
 _COUNTED = re.compile(r"population|revenue|sales|income|profit|cost|budget|users|viewers|visitors|gdp|value")
@@ -61,7 +65,10 @@ MAX_LABEL_WORDS = 3
 
 
 class Caption(NamedTuple):
-    """The scale and unit that the words at `start:end` declare. A `general` one speaks for the document."""
+    """The scale and unit that the words at `start:end` declare. A `general` one speaks for the document.
+
+    `share_scale` is the scale of share counts, where an exception sets them apart.
+    """
 
     start: int
     end: int
@@ -69,6 +76,7 @@ class Caption(NamedTuple):
     unit: str = ""
     per: str = ""
     general: bool = False
+    share_scale: int = 0
 
     def fits(self, unit: str) -> bool:
         """Whether the scale is meant for an amount that is written with this unit."""
@@ -92,9 +100,11 @@ NO_CAPTION = Caption(0, 0)
 def find_scale_captions(source: Source, start: int, end: int, is_label: bool) -> list[Caption]:
     """Return the scales declared in `start:end`. In a label, a bare "millions" is enough."""
     lower = source.lower
-    captions = []
+    captions, excepted = [], start
     for match in _SCALE.finditer(lower, start, end):
         left, right = match.span()
+        if left < excepted:
+            continue
         currency = match_before(_CURRENCY_BEFORE, lower, left)
         after = _UNIT_AFTER.match(lower, right, end)
         if after and after["unit"] in ("in", "s"):
@@ -106,6 +116,7 @@ def find_scale_captions(source: Source, start: int, end: int, is_label: bool) ->
         if match_before(_AMOUNT_BEFORE, lower, left) and not match["zeros"]:
             continue
         is_bracketed = match_before(_BRACKET_BEFORE, lower, left)
+        declares: object
         if match["word"]:
             scale = SCALES[match["word"]]
             is_closed = _PHRASE_ENDS.match(lower, right)
@@ -122,8 +133,16 @@ def find_scale_captions(source: Source, start: int, end: int, is_label: bool) ->
             is_count = is_label and (match["short"] in ("bn", "mn") or _COUNTED.search(lower, start, left))
             declares = (currency or is_count) and (is_label or general or _PHRASE_ENDS.match(lower, right))
         if declares:
-            captions.append(Caption(left, right, scale, unit, general=general))
+            exception = _EXCEPTION.match(lower, right, end)
+            excepted = exception.end() if exception else right
+            captions.append(Caption(left, right, scale, unit, "", general, _share_scale(exception)))
     return captions
+
+
+def _share_scale(exception: re.Match[str] | None) -> int:
+    """Read "except share data" as 1 and "except shares in thousands" as 1000. Otherwise return 0."""
+    shares = _SHARES_EXCEPTED.search(exception[0]) if exception else None
+    return SCALES.get(shares[1], 1) if shares else 0
 
 
 def read_label(source: Source, start: int, end: int) -> Caption:

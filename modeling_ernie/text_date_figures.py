@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 
 from .text_bare_years import complete_year
+from .text_date_cues import WEEKDAY, Headers, is_day_by_its_setting
 from .text_date_forms import MONTH_STEMS, RANGE_LINK, DateForm, is_amount, is_real_day
 from .text_number_words import GAP
 from .text_numbers import CURRENCY_SIGNS, MONTH_NAME, match_before
-from .text_times import HOUR, MINUTE, WEEKDAY, Clock, is_about_a_game
+from .text_times import HOUR, MINUTE, Clock, is_about_a_game
 
 _MONTH = rf"(?P<month>{MONTH_NAME})"
 _STARTS = r"(?<![\w/.])"
@@ -69,7 +70,7 @@ _MONTH_CUE_BEFORE = re.compile(r"\b(?:month|dated?|released?|as of)[\s:|]{1,6}\Z
 _COMMON_DENOMINATORS = (2, 3, 4, 5, 8, 10, 16)
 
 
-def find_coded_dates(lower: str, day_first: bool | None) -> Iterator[DateForm]:
+def find_coded_dates(lower: str, day_first: bool | None, headers: Headers) -> Iterator[DateForm]:
     """Yield the coded dates, fuller forms first. They may overlap."""
     if not _DIGIT.search(lower):
         return
@@ -77,7 +78,7 @@ def find_coded_dates(lower: str, day_first: bool | None) -> Iterator[DateForm]:
         yield from _named_months(lower)
     if _HAS_FIGURES.search(lower):
         full = list(_three_parts(lower))
-        forms = full + list(_two_parts(lower, full))
+        forms = full + list(_two_parts(lower, full, headers))
         _settle_order(lower, forms, day_first)
         yield from forms
         yield from _year_months(lower, any(form.anchor == form.start for form in full))
@@ -148,9 +149,10 @@ def _three_parts(lower: str) -> Iterator[DateForm]:
         )
 
 
-def _two_parts(lower: str, full: list[DateForm]) -> Iterator[DateForm]:
+def _two_parts(lower: str, full: list[DateForm], headers: Headers) -> Iterator[DateForm]:
     """Read "03/2024", and "11/29" where something shows that it is no fraction."""
     starts, last_end = {form.start for form in full}, 0
+    in_game = is_about_a_game(lower)
     for match in _TWO_PARTS.finditer(lower):
         (start, end), first, second = match.span(), int(match[1]), int(match[2])
         if match_before(_CODE_BEFORE, lower, start) or _SHARE_AFTER.match(lower, end) or match[0] == "24/7":
@@ -165,6 +167,7 @@ def _two_parts(lower: str, full: list[DateForm]) -> Iterator[DateForm]:
         padded = len(match[0]) == len("dd/mm") and "0" in (match[1][0], match[2][0])
         fraction = first < second and second in _COMMON_DENOMINATORS
         is_day = cued or padded or (weakly_cued and not fraction) or (link and link.end() in starts)
+        is_day = is_day or (not in_game and is_day_by_its_setting(lower, match, headers))
         if is_day and not is_amount(lower, end):
             last_end = end
             yield from _either_order(DateForm(start, end, start), first, second)

@@ -38,6 +38,7 @@ MEASURE_AFTER = re.compile(
     r"|(?:kilo)?met(?:er|re)|ton|tonne|acre|hectare|pound|dollar|euro|hour|minute|day|year|point)s?|feet|foot"
     r"|square)\b(?!\.[a-z]))|-(?:man|strong)\b"
 )
+_SIGN_AFTER = re.compile(rf" ?(?:%|[{CURRENCY_SIGNS}](?! ?[\d('’m])|[mb]illion\b|k?m\b|kg\b|ft\b|hrs\b)")
 _COUNTED = (
     r"(?:men|women|children|people|persons|soldiers|troops|infantry|cavalry|horses?|ships|guns|residents"
     r"|inhabitants|households|families|students|employees|workers|votes|units|casualties|prisoners|deaths"
@@ -204,6 +205,8 @@ def _year_after(lower: str, end: int, modern: bool, taken: bytearray) -> re.Matc
     if match["era"] or match["ad"]:
         return match
     year = int(match["year"])
+    if 1900 < year < 2100 and not is_round(year) and not _SIGN_AFTER.match(lower, match.end()):
+        return match  # "the 31 December 2006 year end"
     if not 100 <= year <= 2999 or MEASURE_AFTER.match(lower, match.end()):
         return None
     if year < 1000:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from .text_bare_years import find_bare_years
+from .text_date_cues import WEEKDAY, Headers
 from .text_date_figures import find_coded_dates
-from .text_date_forms import DateForm, find_named_dates, is_real_day
+from .text_date_forms import COUNTED_AFTER, MEASURE_AFTER, DateForm, find_named_dates, is_real_day
 from .text_date_years import fill_years, link_periods
-from .text_number_words import GAP, fold_case
-from .text_times import WEEKDAY, Clock, find_clocks
+from .text_number_words import GAP, fold_case, match_before
+from .text_times import DAY, Clock, find_clocks
 
 _SPACE = r"[^\S\n]{1,6}"
 _TIME_FOLLOWS = re.compile(
@@ -22,6 +23,8 @@ _DATE_FOLLOWS = re.compile(
     rf"(?:{GAP}(?:local|eastern|central|mountain|pacific)(?:{GAP}time)?)?"
     rf"(?:,?{GAP}(?P<word>on|of){GAP}|,{GAP}|{_SPACE})(?:{WEEKDAY}[.,]?{GAP})?(?:the{GAP})?"
 )
+_NEW_LINE_OPENS = re.compile(r"(?<=\d)\s{1,18}(?=[A-Z][a-z]+\b)")
+_UNTIL_BEFORE = re.compile(rf"\b(?:to|until|till|by|before){GAP}\Z")
 _YEAR_FOLLOWS = re.compile(r" ((?:19|20)\d\d)(?!\w|[-/.:]\d)")
 
 
@@ -50,13 +53,13 @@ class Date:
     rival: "Date | None" = None  # The day-first reading, where the text leaves the order open.
 
 
-def find_dates(plain: str, day_first: bool | None = None) -> list[Date]:
+def find_dates(plain: str, day_first: bool | None = None, headers: Headers | None = None) -> list[Date]:
     """Return the text's instants in order, each end of a range apart.
 
     `day_first` says how to read a date such as 05/03/2024. It never changes a date with one valid reading.
     """
-    lower = fold_case(plain)
-    forms = _find_forms(plain, lower, day_first)
+    lower = _with_labels_apart(plain, fold_case(plain))
+    forms = _find_forms(plain, lower, day_first, headers or {})
     if not any(form.either_order for form in forms):
         return _read(lower, forms)
     swapped = [replace(f, month=f.day, day=f.month) if f.either_order else copy(f) for f in forms]
@@ -64,7 +67,17 @@ def find_dates(plain: str, day_first: bool | None = None) -> list[Date]:
     return [date if date == rival else replace(date, rival=rival) for date, rival in readings]
 
 
-def _find_forms(text: str, lower: str, day_first: bool | None) -> list[DateForm]:
+def _with_labels_apart(text: str, lower: str) -> str:
+    """Put a bar between a figure and a line that opens with "Year" or "Miles", which is no unit of it."""
+    characters = list(lower)
+    for gap in _NEW_LINE_OPENS.finditer(text):
+        start = gap.start()
+        if "\n" in gap[0] and (MEASURE_AFTER.match(lower, start) or COUNTED_AFTER.match(lower, start)):
+            characters[start] = "|"
+    return "".join(characters)
+
+
+def _find_forms(text: str, lower: str, day_first: bool | None, headers: Headers) -> list[DateForm]:
     """Return the instants as they are written. Fuller forms claim their characters first."""
     taken = bytearray(len(text))
     forms: list[DateForm] = []
@@ -75,13 +88,14 @@ def _find_forms(text: str, lower: str, day_first: bool | None) -> list[DateForm]
                 taken[form.start : form.end] = b"\1" * (form.end - form.start)
                 forms.append(form)
 
-    claim(find_coded_dates(lower, day_first))
-    claim(DateForm(clock.start, clock.end, clock.anchor, clock=clock) for clock in find_clocks(text, lower))
+    claim(find_coded_dates(lower, day_first, headers))
+    clocks = find_clocks(text, lower, headers)
+    claim(DateForm(clock.start, clock.end, clock.anchor, clock=clock) for clock in clocks)
     claim(find_named_dates(text, lower, taken))
     forms[:] = _join_timestamps(lower, sorted(forms, key=lambda form: form.start))
     for form in forms:
         taken[form.start : form.end] = b"\1" * (form.end - form.start)
-    claim(find_bare_years(text, lower, taken))
+    claim(find_bare_years(text, lower, taken, headers))
     return sorted(forms, key=lambda form: form.start)
 
 
@@ -102,6 +116,8 @@ def _join_timestamps(lower: str, forms: list[DateForm]) -> list[DateForm]:
                 _read_last_year(lower, before)
         elif after and ahead and not after.clock and not form.clock.doubtful:
             after.clock, after.start = form.clock, form.start
+            if lower.startswith("midnight", form.start) and match_before(_UNTIL_BEFORE, lower, form.start):
+                form.clock.seconds = DAY  # "by midnight on 3 May" is the end of that day.
         elif not form.clock.doubtful:
             joined.append(form)
     return joined

@@ -55,7 +55,7 @@ _VERSION_BEFORE = re.compile(
 _AMOUNT_AFTER = re.compile(rf"{GAP}?(?:%|(?:[mb]illion|percent|inch(?:es)?|tons|[KMGT]B)\b)")
 _NAMING_BEFORE = re.compile(
     r"\b(?:(?:order|invoice|account|serial|tracking|reference|ref|ticket|policy|receipt|booking|confirmation)"
-    rf"\.?{GAP}?(?:number|no\.?|#)|(?:tele)?phone(?:{GAP}number)?|tel\.?|fax|call|mobile|id|isbn|zip(?:{GAP}code)?)"
+    rf"\.?{GAP}?(?:number|no\.?|#)|(?:tele)?phone(?:{GAP}number)?|tel\.?|fax|call|mobile|id|sku|isbn|zip(?:{GAP}code)?)"
     rf"(?:{GAP}is|{GAP}?:)?{GAP}?#?\Z|#\Z",
     re.IGNORECASE,
 )

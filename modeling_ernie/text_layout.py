@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 
@@ -28,6 +29,24 @@ class Layout:
     plain: str
     blocks: list[Block]
     tables: list[Table]
+
+    @cached_property
+    def closed(self) -> str:
+        """The plain text with a bar after each table row, so that no value runs on into the next."""
+        ends = [block.end for block in self.blocks if block.table is not None]
+        return blanked(self.plain, (), [end for end in ends if self.plain[end : end + 1].isspace()])
+
+    def column_headers(self) -> dict[int, str]:
+        """Return each body cell's nearest header in lower case, by the offset at which the cell starts."""
+        headers = {}
+        for table in self.tables:
+            names = [
+                self.plain[over[0].start : over[0].end].lower() if over else ""
+                for over in table.column_headers
+            ]
+            for row in table.rows[table.header_rows :]:
+                headers.update({cell.start: name for cell, name in zip(row, names, strict=True)})
+        return headers
 
     def block_at(self, offset: int) -> Block | None:
         """Return the block that holds the character at an offset."""

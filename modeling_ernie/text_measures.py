@@ -27,16 +27,18 @@ _QUALIFIER = (
     "more|fewer|additional|extra|further|full|whole|consecutive|straight|total|net|rushing|passing|receiving"
     "|level|heaped|heaping"
 )
-_UNIT_ENDS = rf"(?:{UNIT_SPELLING}|(?:[dhm]|ft|lb)(?=\d\d?[a-z]))"
+_UNIT_ENDS = rf"(?:{UNIT_SPELLING}|(?:[dhm]|ft|lb)(?=\d\d?[a-z])|h(?:rs?)?(?=[0-5]\d\b))"
 _UNIT_AFTER = re.compile(rf"\+?(?P<link>{JOIN}?(?:(?:{_QUALIFIER}){GAP})?)(?P<unit>{_UNIT_ENDS})")
 _OF_A = re.compile(rf"(?:{JOIN}of)?{JOIN}an?\b")
 _FEET_OR_INCHES = re.compile(r"(['’′])(?= ?\d\d?(?:\.\d+)?(?:[\"”″]|''))|(?:[\"”″]|'')")
+_OPEN_QUOTE = re.compile(r"(?:(?<!\d)\"(?![\s.,;)])|“|''|``)[^\"”]*\Z")
+_LONGEST_QUOTE = 600
 _FEET_BEFORE = re.compile(r"(?:\d['’′]|ft\.?|feet|foot|[\d\"” ][x×]),? ?\Z")
 _PER = re.compile(
     rf"(?:\.?{GAP}?/{GAP}?|(?:{GAP}(?!(?:in|for|and|or|to|of|with|after|than|over|within|on|at)\b)[a-z]+){{0,2}}?"
     rf"{JOIN}(?P<word>per|an?|each|every){JOIN})(?P<unit>{UNIT_SPELLING})"
     rf"(?!{GAP}(?:later|earlier|ago|prior)\b)"
-    rf"|{GAP}(?P<adverb>hourly|daily|weekly|monthly|quarterly|yearly|annually|p\.a\b)"
+    rf"|{GAP}(?P<adverb>hourly|daily|weekly|fortnightly|monthly|quarterly|yearly|annually|p\.a\b)"
 )
 _OFFSET_AFTER = re.compile(rf"{GAP}(?:after|before)\b")
 _PER_ADVERBS = {"daily": "day", "annually": "year", "p.a": "year"}
@@ -46,6 +48,8 @@ _MONEY_WORD = re.compile(
     r"|charge|budget|revenue|profit|fund|pence|shilling|sum\b|tax|money|cash|refund)"
 )
 _BUSINESS_WORD = re.compile(r"fiscal|financial|revenue|sales|growth|profit|earnings|\byears?\b|\bmonths?\b")
+# "kt" is also a kilotonne, and a carat.
+_WIND_WORD = re.compile(r"\b(?:winds?|gusts?|speed|seas|mph)\b")
 _SIZE_WORDS = "long|wide|tall|high|deep|thick"
 # What must follow a spelling that is also an everyday word, for it to be a unit.
 _MUST_FOLLOW = {
@@ -154,6 +158,7 @@ def unit_after(source: Source, start: int, end: int, value: Decimal) -> Measure 
             "/" in lower[start:end]
             or match_before(_FEET_BEFORE, lower, start)
             or lower.startswith((" x ", "x", "″"), end + 1)
+            or (value < 1000 and _is_outside_quotes(lower, start))
         )
         return Measure("foot" if mark[1] else "inch", "", mark.end()) if mark[1] or is_inches else None
     article = _OF_A.match(lower, end) if 0 < value < 1 and "." not in lower[start:end] else None
@@ -177,6 +182,11 @@ def unit_after(source: Source, start: int, end: int, value: Decimal) -> Measure 
     elif written in ("Kb", "kb", "Mb", "Gb") and lower.startswith("/s", match.end()):
         unit = unit.replace("byte", "bit")
     return Measure(unit, "", match.end())
+
+
+def _is_outside_quotes(lower: str, start: int) -> bool:
+    """Whether no quotation is open, so that a closing mark after the number can only mean inches."""
+    return not _OPEN_QUOTE.search(lower, max(0, start - _LONGEST_QUOTE), start)
 
 
 def read_measure(source: Source, start: int, end: int, value: Decimal) -> Measure:
@@ -212,7 +222,9 @@ def _is_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool
     word, link, written = match["unit"], match["link"], text[slice(*match.span("unit"))]
     unit = UNITS.get(source.unit_named(word))
     if unit is None:
-        return word in RATES
+        return word in RATES and (
+            word != "kt" or bool(_WIND_WORD.search(lower, max(0, start - NEARBY), end + NEARBY))
+        )
     is_year = YEAR.fullmatch(lower, start, end) is not None
     if unit.dimension == "money" and word in _SIGNS:
         # A sign belongs to the number that it touches: "5 $20 bills".
@@ -220,8 +232,15 @@ def _is_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool
             r"\.? ?[-('’]?\d|m\b" if is_year or word.isalpha() else r"\(?\d",
             lower[match.end() : match.end() + 4],
         )
-        return not opens_next and (not word.isalpha() or written.isupper() or word in ("usd", "eur", "gbp"))
-    if is_year and word in unit.words and (unit.dimension in ("time", "money") or written != word):
+        return not opens_next and (
+            not word.isalpha() or written.isupper() or word in ("usd", "eur", "gbp", "zł")
+        )
+    if is_year and (
+        written.istitle()
+        and len(word) > 3
+        or word in unit.words
+        and (unit.dimension in ("time", "money") or written != word)
+    ):
         return "-" in link
     if word in _LOWER_CASE_ONLY and written != word:
         return False

@@ -58,6 +58,8 @@ _DATE_CUE_BEFORE = re.compile(
     rf"|[a-z]+day|mon|tue|wed|thu|fri|sat|sun|went|going|rated|score[ds]?|part|step)[:,]?{GAP}\Z"
 )
 _EXPONENT = re.compile(r"e[-+]?\d\d?\b")
+_POWER_OF_TEN = re.compile(r" ?[x×*] ?10(?:\^([-−]?\d\d?)(?!\.?\d)|(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))")
+_PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
 _ORDINAL_SUFFIX = re.compile(r"(?:st|nd|rd|th)\b")
 _SHORT_SCALE = re.compile(rf"({GAP})?({'|'.join(_SHORT_SCALES)})\b(?!&|-(?![{CURRENCY_SIGNS}\d])|['’.][a-z])")
 _COUNTED_AFTER = re.compile(
@@ -204,6 +206,10 @@ def _read_suffixes(source: Source, start: int, end: int, value: Decimal) -> Read
     # An exponent past the limit is part of a code, such as "4e71" in a ticket's id.
     if (exponent := _EXPONENT.match(lower, end)) and abs(int(exponent[0][1:])) + end - start <= MAX_DIGITS:
         return Reading(exponent.end(), Decimal(f"{EXACT.scaleb(value, int(exponent[0][1:])):f}"))
+    if raised := _POWER_OF_TEN.match(lower, end):
+        tens = int((raised[1] or raised[2]).translate(_PLAIN_DIGITS))
+        if abs(tens) + end - start <= MAX_DIGITS:
+            return Reading(raised.end(), Decimal(f"{EXACT.scaleb(value, tens):f}"))
     part = _MIXED_FRACTION.match(lower, end) if lower[start:end].isdecimal() and value < 1000 else None
     if part and (part[3] or (int(part[1]) < int(part[2]) and gcd(int(part[1]), int(part[2])) == 1)):
         fraction = _sign_value(part[3]) if part[3] else FRACTIONS.divide(int(part[1]), int(part[2]))

@@ -196,6 +196,11 @@ def _part_unit(lower: str, whole: _Mention, part: _Mention) -> str:
         and (link[0] == "-" or link[0] == " " and _HEIGHT_ENDS.match(lower, small.end))
     ):
         unit = "inch"
+    elif large.unit == "hour" and not unit and small.end - small.start == 2:
+        is_last = (
+            link[0] == " " and lower[whole.unit_end - 2].isdecimal() and _HEIGHT_ENDS.match(lower, small.end)
+        )
+        unit = "minute" if not link[0] or is_last else ""  # "1h30"
     if not (is_money or unit in _PARTS[large.unit]) or not 0 <= small.value < (
         conversion(large.unit, unit) or 0
     ):

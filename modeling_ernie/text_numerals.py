@@ -19,7 +19,7 @@ _CANDIDATE = re.compile(
 )
 _LENGTH_CUE_BEFORE = re.compile(
     r"\b(?:within|for|after|in|than|about|over|under|nearly|almost|around|least|most|to|by|of|only|just|and|is|was"
-    rf"|takes?|took|last(?:s|ed)?|wait(?:s|ed)?|spen[dt]s?|needs?|gives?|given|allow|has|have|had){GAP}\Z"
+    rf"|stay(?:s|ed)?|runs?|ran|takes?|took|last(?:s|ed)?|wait(?:s|ed)?|spen[dt]s?|needs?|gives?|given|allow|has|have|had){GAP}\Z"
 )
 _LENGTH_CUE_AFTER = re.compile(
     rf"{GAP}(?:later|ago|earlier|before|after|prior|late|early|away|long|from|in{GAP}advance|and{GAP}a{GAP}half)\b|['’]s"
@@ -68,6 +68,8 @@ def _means_one(text: str, lower: str, match: re.Match[str]) -> bool:
         text[match.start("unit")].isupper() and text[start] == "a"
     ):
         return False
+    if unit == "fortnight":
+        return True
     if unit == "second" and not _PAUSE_AFTER.match(lower, end):
         return False
     if unit not in _PERIODS.split("|"):

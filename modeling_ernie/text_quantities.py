@@ -6,12 +6,14 @@ from collections import defaultdict
 from operator import attrgetter
 
 from .text_captions import NO_CAPTION, Caption, find_scale_captions, read_label
-from .text_layout import Block, Cell, Layout
+from .text_layout import Block, Cell, Layout, Table
 from .text_measures import YEAR, Source
 from .text_number_figures import LABEL_BEFORE
 from .text_number_words import GAP, MONTH_NAME, is_ordinal, match_before
 from .text_numbers import Number, find_numbers
-from .text_table_quantities import PER_SHARE, read_table
+from .text_table_quantities import is_per_share, read_table
+from .text_table_series import continues
+from .text_units import is_currency
 
 START = attrgetter("start")
 # A caption may stand this many blocks above what it governs.
@@ -22,6 +24,7 @@ _LONGEST_UNIT = 2
 _LABEL_REACH = 48
 _NO_AMOUNT_AFTER = re.compile(rf"[-/:]\d|{GAP}(?:{MONTH_NAME}|[ap]\.?m|times|each|per|a share)\b")
 _COUNTED_AFTER = re.compile(r" (?:people|staff|(?!was|has|as|is|plus|versus|less)[a-z]+s)\b")
+_NETTED = re.compile(r"\b(?:net of|less)\b(?!.*\b(?:par|per)\b).*")
 _MARK_BEFORE = re.compile(r"[(\[]\Z")
 _SENTENCE_END = re.compile(r"[.!?](?:\s|\Z)")
 _AROUND_A_FIGURE = re.compile(r"[^\w]*(?:[A-Za-z]{1,3}\W*)?")
@@ -30,7 +33,7 @@ _AFTER_A_FIGURE = re.compile(r"\W*(?:\(\w\)\W*|\[\w+\]\W*|[A-Za-z]{1,3}\W*)?")
 
 def read_quantities(layout: Layout) -> list[Number]:
     """Return the numbers of a document in order, each at its full value and with its unit."""
-    source = Source(_with_closed_rows(layout))
+    source = Source(layout.closed)
     numbers = find_numbers(source.text)
     captions = [
         caption
@@ -50,18 +53,23 @@ def read_quantities(layout: Layout) -> list[Number]:
             source.text, cell.start, cell.end, number
         ):
             in_cells[block.table].setdefault(cell, index)
-    for table, cells in in_cells.items():
-        read_table(source, layout.tables[table], cells, numbers, governing[next(iter(cells.values()))])
+    last, carried = None, NO_CAPTION
+    for index, cells in in_cells.items():
+        table, caption = layout.tables[index], governing[next(iter(cells.values()))]
+        if last and carried.scale > 1 and caption.start <= carried.start and continues(source, last, table):
+            caption = carried
+        last, carried = table, read_table(source, table, cells, numbers, caption)
+        _scale_labels(source, table, numbers, carried)
     return numbers
 
 
-def _with_closed_rows(layout: Layout) -> str:
-    """Return the plain text with a bar after each table row, so that no number runs on into the next."""
-    characters = list(layout.plain)
-    for block in layout.blocks:
-        if block.table is not None and layout.plain[block.end : block.end + 1].isspace():
-            characters[block.end] = "|"
-    return "".join(characters)
+def _scale_labels(source: Source, table: Table, numbers: list[Number], caption: Caption) -> None:
+    """Scale the sums inside labels such as "Receivables, net of allowances of $985"."""
+    for label in (row[0] for row in table.rows if caption.scale > 1):
+        if netted := _NETTED.search(source.lower, label.start, label.end):
+            for index in range(*(bisect_left(numbers, edge, key=START) for edge in netted.span())):
+                if is_currency(numbers[index].unit):
+                    numbers[index] = caption.applied_to(numbers[index])
 
 
 def _governing_captions(
@@ -113,7 +121,7 @@ def _stretch(
             break
         if following.table is not None:
             start = caption.end if has_amounts else following.start
-            return start, _end_of_series(layout, following.table, limit)
+            return start, layout.tables[following.table].end
         if not _SENTENCE_END.search(source.text, following.start, following.end):
             end = following.end
         elif end > block.end or index - block.index >= CAPTION_REACH:
@@ -129,28 +137,6 @@ def _stretch(
     return caption.end, end
 
 
-def _end_of_series(layout: Layout, first: int, limit: int) -> int:
-    """Return where a table ends, with the tables that repeat its header under nothing but a subtitle."""
-    last = layout.tables[first]
-    for index in range(first + 1, len(layout.tables)):
-        table = layout.tables[index]
-        if table.start >= limit or _SENTENCE_END.search(layout.plain, last.end, table.start):
-            break
-        if (
-            len(
-                {
-                    layout.plain[each.rows[0][1].start : each.rows[0][-1].end]
-                    for each in (last, table)
-                    if len(each.rows[0]) > 1
-                }
-            )
-            != 1
-        ):
-            break
-        last = table
-    return last.end
-
-
 def _in_prose(source: Source, block: Block, number: Number, caption: Caption) -> Number:
     if block.start < block.key_end <= number.start and _is_figure_of(
         source.text, block.key_end, block.end, number
@@ -161,7 +147,7 @@ def _in_prose(source: Source, block: Block, number: Number, caption: Caption) ->
     if caption.scale == 1 or not _is_amount(source, number, caption):
         return number
     line = source.lower[max(block.start, number.start - _LABEL_REACH) : number.start].rpartition("\n")[2]
-    return number if PER_SHARE.search(line.rpartition(". ")[2]) else caption.applied_to(number)
+    return number if is_per_share(line.rpartition(". ")[2]) else caption.applied_to(number)
 
 
 def _is_amount(source: Source, number: Number, caption: Caption) -> bool:
@@ -194,7 +180,8 @@ def _is_figure_of(text: str, start: int, end: int, number: Number) -> bool:
         return False
     after = _AFTER_A_FIGURE.fullmatch(text, number.end, max(number.end, end))
     if number.unit:  # "4.5% Notes due 2030" is a name.
-        return len(text[number.end : end].split(maxsplit=_LONGEST_UNIT)) <= _LONGEST_UNIT
+        most_words = 1 if YEAR.fullmatch(text, number.start, number.end) else _LONGEST_UNIT
+        return len(text[number.end : end].split(maxsplit=most_words)) <= most_words
     is_year_with_caption = number.end < end and YEAR.fullmatch(text, number.start, number.end)
     return not (
         after is None or after[0].strip().isalpha() or is_year_with_caption or is_ordinal(text, number.end)

@@ -32,6 +32,9 @@ CSV_FIELDS = {
 DOUBLED_QUOTE = re.compile('""')
 COMMA_OUTSIDE_NUMBER = re.compile(r"(?<!\d),|,(?!\d)")
 THOUSANDS = re.compile(r"(?<=\d),\d{3}(?!\d)")
+BRACKETED_ASIDE = re.compile(r"\([^(),]{1,80}, [^()]{1,200}\):?\Z")  # "(in millions, except shares)"
+OPEN_FIGURE = re.compile(r" ?[-($£€¥₹]{0,3}[1-9]\d{0,2}(?:,\d{3}){0,12}")
+THREE_DIGITS = re.compile(r"\d{3}(?:\.\d+)?\)?")
 MAX_SPACED_CELL_WORDS = 4
 
 
@@ -185,6 +188,7 @@ def _may_head_csv(line: Line, mark: str) -> bool:
         or "  " in words
         or BULLET.match(words)
         or words.startswith("# ")
+        or BRACKETED_ASIDE.search(words)
     ):
         return False
     if f"{mark} " in words:
@@ -207,6 +211,8 @@ def _csv_rows(lines: list[Line], free: range, bare: str, mark: str) -> tuple[lis
             offset = found.end() + 1
             if bare[found.end() : offset] != mark:
                 break
+        if rows and mark == "," and len(row) > len(rows[0]):
+            row = _with_thousands_joined(row, len(rows[0]), bare)
         is_short_row = bool(rows) and len(rows[0]) <= 2 * len(row) and 1 < len(row) < len(rows[0])
         if rows and len(row) != len(rows[0]) and not (is_short_row and f"{mark} " not in _unquoted(lines[i])):
             break
@@ -214,6 +220,27 @@ def _csv_rows(lines: list[Line], free: range, bare: str, mark: str) -> tuple[lis
         while i < free.stop and lines[i].start < offset:  # a quoted field may hold line breaks
             i += 1
     return rows, i
+
+
+def _with_thousands_joined(row: list[Span], width: int, bare: str) -> list[Span]:
+    """Mend a record that unquoted figures such as 60,882,896 have made too long, if there is only one way."""
+    for is_strict in (False, True):
+        joined = row[:1]
+        for start, end in row[1:]:
+            head, group = bare[slice(*joined[-1])], bare[start:end].rstrip()
+            is_sure = group.startswith("0") or not head.lstrip("-(")[:1].isdecimal() and "," not in head
+            if (
+                start == joined[-1][1] + 1
+                and OPEN_FIGURE.fullmatch(head)
+                and THREE_DIGITS.fullmatch(group)
+                and (is_sure or not is_strict)
+            ):
+                joined[-1] = (joined[-1][0], end)
+            else:
+                joined.append((start, end))
+        if len(joined) == width:
+            return joined
+    return row
 
 
 def _is_csv(cells: list[list[str]], is_spaced: bool, is_apart: bool) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from .text_number_words import GAP
+from .text_date_cues import WEEKDAY, Headers, find_dotted_times
+from .text_number_words import CARDINALS, GAP
 from .text_numbers import CURRENCY_SIGNS, MONTH_NAME, match_before
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
-WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
 _NOON = 12 * HOUR
 # Hours ahead of UTC. A name with several meanings, or with a summer and a winter one, has no offset.
 _ZONES: dict[str, float | None] = {
@@ -19,20 +19,7 @@ _ZONES: dict[str, float | None] = {
     "chst": 10, "nzst": 12, "nzdt": 13, "ist": None, "ast": None, "sst": None, "et": None, "ct": None,
     "mt": None, "pt": None,
 }  # fmt: skip
-_HOUR_WORDS = [
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
+_HOUR_WORDS = list(CARDINALS)[1:13]
 _HOUR_WORD = "|".join(_HOUR_WORDS)
 _PAST = {"half past": 30, "quarter past": 15, "quarter after": 15, "quarter to": -15}
 
@@ -117,10 +104,11 @@ class Clock:
     doubtful: bool = False
 
 
-def find_clocks(text: str, lower: str) -> list[Clock]:
+def find_clocks(text: str, lower: str, headers: Headers) -> list[Clock]:
     """Return the text's times of day in order, each end of a range apart."""
     clocks: list[Clock] = []
-    for clock in sorted([*_in_figures(text, lower), *_in_words(text, lower)], key=lambda clock: clock.start):
+    found = [*_in_figures(text, lower), *_in_words(text, lower), *_with_a_point(lower, headers)]
+    for clock in sorted(found, key=lambda clock: clock.start):
         previous = clocks[-1] if clocks else None
         if previous and clock.start < previous.end:
             continue
@@ -198,6 +186,11 @@ def _is_other_figure(lower: str, match: re.Match[str], in_game: bool) -> bool:
     if in_game:
         return int(match["hour"]) <= _GAME_PERIOD_MINUTES or not lower.endswith("at ", 0, start)
     return match_before(_BOOK_BEFORE, lower, start) is not None
+
+
+def _with_a_point(lower: str, headers: Headers) -> Iterator[Clock]:
+    for match in find_dotted_times(lower, headers):
+        yield Clock(*match.span(), match.start(), int(match["hour"]) * HOUR + int(match["minute"]) * MINUTE)
 
 
 def _in_words(text: str, lower: str) -> Iterator[Clock]:

@@ -109,6 +109,8 @@ RATES = {
     "mph": ("mile", "hour"),
     "kph": ("kilometre", "hour"),
     "kmh": ("kilometre", "hour"),
+    "kmph": ("kilometre", "hour"),
+    **dict.fromkeys(("knot", "knots", "kt", "kts"), ("nautical_mile", "hour")),
     "mpg": ("mile", "gallon"),
     "kbps": ("kilobit", "second"),
     "mbps": ("megabit", "second"),
@@ -120,6 +122,8 @@ UNIT_SPELLING = (
     + r"(?:(?<=[%¢$€£¥₹₩₽฿₱₪₦₺])|(?![^\W_]))"
 )
 _UNIT_NAME = re.compile(rf"(?<![^\W_])(?<![’'.&]){UNIT_SPELLING}")
+_PER = re.compile(rf" ?/ ?|{GAP}(?:per|an?){GAP}")
+_PER_UNIT = re.compile(rf"(?:{_PER.pattern}){UNIT_SPELLING}")
 _NUMBER_BEFORE = re.compile(rf"(?:[\d½¼¾]|\b{any_of([*CARDINALS, *ORDINALS])}|\dst|\dnd|\drd|\dth){JOIN}?\Z")
 _SCALED_BEFORE = re.compile(rf"(?:\d|\b{any_of(CARDINALS)}|\ba){JOIN}{any_of(SCALES)}{JOIN}\Z")
 _NUMBER_AFTER = re.compile(rf"\.?{GAP}?[-(]?\d")
@@ -151,11 +155,12 @@ _DOUBTFUL = frozenset(
 
 
 class UnitName(NamedTuple):
-    """The unit `name` is written at `text[start:end]`."""
+    """The unit `name` is written at `text[start:end]`. A rate, such as "km/h", also has a `per`."""
 
     start: int
     end: int
     name: str
+    per: str = ""
 
 
 def unit_named(words: str) -> str | None:
@@ -163,14 +168,32 @@ def unit_named(words: str) -> str | None:
     return words if words in UNITS else _NAMES.get(_key(words))
 
 
+def rate_named(words: str) -> tuple[str, str] | None:
+    """Return the two units of a rate of length or data over time, such as "mph" or "metres per second"."""
+    if words.lower() in RATES:
+        return RATES[words.lower()]
+    above, *below = (unit_named(part) for part in _PER.split(words.lower(), maxsplit=1))
+    if above and below and below[0] and UNITS[below[0]].dimension == "time":
+        return (above, below[0]) if UNITS[above].dimension in ("length", "data") else None
+    return None
+
+
 def find_unit_names(text: str) -> list[UnitName]:
     """Return the units that a question names apart from its numbers, as in "How many grams" or "in kg"."""
     lower = fold_case(text)
-    return [
-        UnitName(match.start(), match.end(), "dollar" if match[0] == "$" else name)
-        for match in _UNIT_NAME.finditer(lower)
-        if (name := unit_named(match[0])) and _stands_alone(text, lower, match, UNITS[name])
-    ]
+    names: list[UnitName] = []
+    position = 0
+    while match := _UNIT_NAME.search(lower, position):
+        start, position = match.span()
+        below = _PER_UNIT.match(lower, position)
+        end = below.end() if below else position
+        if rate := rate_named(lower[start:end]):
+            position = end
+            if not match_before(_NUMBER_BEFORE, lower, start):
+                names.append(UnitName(start, end, *rate))
+        elif (name := unit_named(match[0])) and _stands_alone(text, lower, match, UNITS[name]):
+            names.append(UnitName(start, position, "dollar" if match[0] == "$" else name))
+    return names
 
 
 def _stands_alone(text: str, lower: str, match: re.Match[str], unit: Unit) -> bool:

@@ -83,6 +83,12 @@ def test_any_spelling_names_its_unit():
     assert list(map(unit_named, spellings)) == names
 
 
+def test_a_question_names_a_speed_as_one_unit():
+    found = find_unit_names("Is 20 mph more in km/h, in knots or in metres per second?")
+    speeds = [("kilometre", "hour"), ("nautical_mile", "hour"), ("metre", "second")]
+    assert [(each.name, each.per) for each in found] == speeds
+
+
 @pytest.mark.parametrize(
     ("question", "names"),
     [

@@ -1,0 +1,99 @@
+"""Tell from the words around them when "11/22" is a day and "7.45" a time, and not a score or a price."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from .text_number_figures import fills_cell
+from .text_number_words import CURRENCY_SIGNS, GAP, match_before
+
+# The lower-cased column header of each table cell, by the offset at which the cell starts.
+Headers = Mapping[int, str]
+
+WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
+_CLAUSE_REACH = 80
+
+_DAY_HEADER = re.compile(r"\b(?:dated?|day|due|deadline|when|posted|week)\b")
+_EVENT_BEFORE = re.compile(
+    r"\b(?:released?|patched|shipped|ships|delivered|posted|published|updated|created|opened|closed|filed|sent"
+    r"|received|signed|issued|ordered|merged|deployed|launch(?:ed)?|start(?:s|ed)?|end(?:s|ed)"
+    r"|arriv\w+|depart\w*|expires|effective|scheduled|freeze|eta|eod|as of|week of|w/c)[\s:]{1,3}\Z"
+)
+_TALLY_BEFORE = re.compile(
+    r"(?:\b(?:scor\w+|rat(?:ed|ing|io)|went|going|got|shot|pass\w*|complet\w+|hit|made|grade[sd]?|marks?|quiz|test"
+    r"|page|p|slide|step|part|epoch|patch|round|odds|only|just|size|bp|pressure|aspect|seasons?|in|ages?|fy)"
+    r"(?: (?:of|is|was))?[\s:.]{1,3}|[\[=~]|\d[-\s])\Z"
+)
+_TALLY_AFTER = re.compile(
+    rf"{GAP}?\(\d+(?:\.\d+)? ?%|-[a-z]|{GAP}(?:for|on|from the|correct|passed|failed|done|complete"
+    r"|scale|season|ratio|split|were|are|had|have)\b"
+)
+# Marks are out of these, and inches and ounces come in sixteenths.
+_USUAL_WHOLES = (10, 15, 16, 20, 24, 25, 30)
+_MONTHS = 12
+
+_DOTTED = re.compile(
+    rf"(?=\d)(?<![\w.,:#/+{CURRENCY_SIGNS}])(?P<hour>[01]?\d|2[0-3])\.(?P<minute>[0-5]\d)(?![\w%/]|[.,:]\d)"
+)
+_TIME_HEADER = re.compile(
+    r"(?:(?:start|end|finish|arrival|departure) time|time (?:in|out)|clock.?(?:in|out)|dep(?:arts?|arture)?"
+    r"|arr(?:ives?|ival)?|starts?|ends?|finish|opens|closes|eta)\.?"
+)
+_TIME_LABEL_BEFORE = re.compile(r"\b(?:dep(?:arts?|arture)?|arr(?:ives?|ival)?|leaves|eta|kick-?off)[.:]? \Z")
+_AT_BEFORE = re.compile(rf"\b(?:at|until|till|before|after|by){GAP}(?:(?:about|around){GAP})?\Z")
+_RANGE_LINK = re.compile(rf"{GAP}?[-–—]{GAP}?|{GAP}(?:to|until|till|and|or){GAP}")
+_SCHEDULE_WORD = re.compile(
+    r"\b(?:leav|left\b|arriv|depart(?!ment)|start|beg[aiu]n|finish|ends?\b|ended|open|clos(?:e[sd]?|ing)\b|meet"
+    r"|lands?\b|board(?:s|ing)|lunch|dinner|breakfast|train\b|bus\b|flight|ferry|shift|check.?(?:in|out)|doors"
+    rf"|appointment|w[ao]ke|pick.?up|today|tomorrow|tonight|morning|afternoon|evening|weekday|{WEEKDAY}\b)"
+)
+_AMOUNT_WORD = re.compile(
+    rf"[{CURRENCY_SIGNS}%]|\b(?:shares?|stocks?|price[sd]?|trad(?:e[sd]?|ing)|rates?|index|yields?|ratio|ph|costs?"
+    r"|fares?|dollar|euro|yen|scores?|average|version|sections?|clauses?|valued?|magnitude|level|bid(?:ding)?)\b"
+)
+_SENTENCE_END = re.compile(r"[.!?]\s|\n\n")
+_UNIT_AFTER = re.compile(
+    rf" ?(?:[{CURRENCY_SIGNS}%]|(?:per|percent|each|[mb]illion|bn|[kcm]?[mg]|ft|s|sec\w*|min\w*|hours|miles"
+    r"|met[er]+s|inch\w*|feet|points|times|dollars|pounds|euros?|usd|eur|gbp)\b)"
+)
+
+
+def is_day_by_its_setting(lower: str, match: re.Match[str], headers: Headers) -> bool:
+    """Whether a pair such as "11/22" is a day by its column or verb, or is no likely fraction or score."""
+    (start, end), first, second = match.span(), int(match[1]), int(match[2])
+    if _DAY_HEADER.search(headers.get(start, "")):
+        return True
+    if _TALLY_AFTER.match(lower, end):
+        return False
+    if match_before(_EVENT_BEFORE, lower, start):
+        return not (first < second <= 4)
+    if fills_cell(lower, start, end) or match_before(_TALLY_BEFORE, lower, start):
+        return False
+    return first <= _MONTHS < second and second not in _USUAL_WHOLES
+
+
+def find_dotted_times(lower: str, headers: Headers) -> Iterator[re.Match[str]]:
+    """Yield the times written as "7.45" with no am or pm, each with its `hour` and `minute`."""
+    last_end = None
+    for match in _DOTTED.finditer(lower):
+        continues = last_end is not None and _RANGE_LINK.fullmatch(lower, last_end, match.start())
+        if not _UNIT_AFTER.match(lower, match.end()) and (continues or _is_time(lower, match, headers)):
+            last_end = match.end()
+            yield match
+
+
+def _is_time(lower: str, match: re.Match[str], headers: Headers) -> bool:
+    start, end = match.span()
+    if _TIME_HEADER.fullmatch(headers.get(start, "")) or match_before(_TIME_LABEL_BEFORE, lower, start):
+        return True
+    link = _RANGE_LINK.match(lower, end)
+    closer = _DOTTED.match(lower, link.end()) if link else None
+    if closer and (
+        _UNIT_AFTER.match(lower, closer.end()) or closer[0] == "1.00"
+    ):  # "3.25 to 1.00" is a ratio.
+        return False
+    if not (closer or match_before(_AT_BEFORE, lower, start)):
+        return False
+    before = _SENTENCE_END.split(lower[max(0, start - _CLAUSE_REACH) : start])[-1]
+    sentence = before + _SENTENCE_END.split(lower[start : end + _CLAUSE_REACH])[0]
+    is_padded = match["hour"].startswith("0") and len(match["hour"]) == 2
+    return bool(is_padded or _SCHEDULE_WORD.search(sentence)) and not _AMOUNT_WORD.search(sentence)
