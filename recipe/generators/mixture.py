@@ -142,4 +142,5 @@ def _long_passages(passages: list[Passage], rng: random.Random) -> Iterator[Pass
         for index in reversed(range(max(0, len(passages) - 30), len(passages))):
             if len(group) < size and all(_is_unrelated(passages[index], member) for member in group):
                 group.append(passages.pop(index))
-        yield interleave(group, rng)
+        if (joined := interleave(group, rng)).questions:
+            yield joined

@@ -189,16 +189,35 @@ def unanswerable(question: Question) -> Question:
 
 
 def interleave(passages: Sequence[Passage], rng: random.Random) -> Passage:
-    """One long passage from several on different subjects, each put around or within the others."""
+    """One long passage from several on different subjects, each put around or within the others.
+
+    A question is dropped if its new neighbours change its answer, as a caption or a year of theirs can.
+    """
     context, questions = "", list[Question]()
     for passage in passages:
         breaks = [0, *(found.end() for found in re.finditer(r"(?<=[a-z]{3}\.) +(?=[A-Z])", context))]
-        place = rng.choice(breaks) if rng.random() < 0.5 else rng.choice([0, len(context)])
+        has_layout = "\n" in context + passage.context
+        place = rng.choice(breaks) if rng.random() < 0.5 and not has_layout else rng.choice([0, len(context)])
+        before, after = ("\n\n" * bool(place), "\n\n") if has_layout else ("", " ")
         outer, inner = (
-            Revision(context, [(place, place, f"{passage.context} ")]),
-            Revision("", [(0, 0, context[:place])]),
+            Revision(context, [(place, place, before + passage.context + after)]),
+            Revision("", [(0, 0, context[:place] + before)]),
         )
         questions = [follow(question, "context", outer) for question in questions]
         questions += [follow(question, "context", inner) for question in passage.questions]
         context = outer.string
-    return Passage("+".join(passage.id for passage in passages), context, tuple(questions))
+    alone = [answer for passage in passages for answer in _executed(passage.questions, passage.context)]
+    pairs = zip(questions, alone, _executed(questions, context), strict=True)
+    kept = tuple(question for question, old, new in pairs if old == new)
+    return Passage("+".join(passage.id for passage in passages), context, kept)
+
+
+def _executed(questions: Sequence[Question], context: str) -> list[tuple[str, ...] | None]:
+    """What each question's program answers, or None where it has no program or no answer."""
+    text = Text(context)
+    answers: list[tuple[str, ...] | None] = [None] * len(questions)
+    for index, question in enumerate(questions):
+        if question.program:
+            with contextlib.suppress(ImpossibleProgram):
+                answers[index] = execute(question.program, text, Text(question.text)).spans
+    return answers

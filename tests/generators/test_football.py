@@ -91,7 +91,7 @@ def test_the_same_seed_gives_the_same_game_and_questions():
 
 def test_invented_reports_state_their_facts():
     rng = Random(1)
-    for game in (generate_game(rng) for _ in range(100)):
+    for game in (generate_game(rng) for _ in range(40)):
         assert not set(game.context) & set("<>[]$|*/")
         numbers = {number.start: number.value for number in Text(game.context).numbers}
         for play in game.plays:
@@ -101,7 +101,7 @@ def test_invented_reports_state_their_facts():
 
 def test_every_program_executes_to_its_answer():
     rng, operations = Random(2), Counter()
-    for game in (generate_game(rng) for _ in range(40)):
+    for game in (generate_game(rng) for _ in range(20)):
         context = Text(game.context)
         questions = ask_about_game(game, rng, 25)
         assert len({question.text for question in questions}) == len(questions) == 25

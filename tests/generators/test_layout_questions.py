@@ -1,3 +1,4 @@
+from functools import cache
 from random import Random
 
 import pytest
@@ -14,8 +15,13 @@ BOATS = [
 ]
 
 
+@cache
+def asked(context):
+    return ask_about_layout(Text(context), Random(0), 300)
+
+
 def answers(context, operation):
-    questions = ask_about_layout(Text(context), Random(0), 300)
+    questions = asked(context)
     return {"; ".join(each.answers[0].spans) for each in questions if each.program.operation == operation}
 
 

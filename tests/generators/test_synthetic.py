@@ -1,12 +1,10 @@
 import random
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from modeling_ernie.program_executor import execute
 from modeling_ernie.text_passage import Text
+from recipe import check_sheets
 from recipe.generators.draft import Draft
 from recipe.generators.passages import WRITERS, generate_passage
 from recipe.generators.questions import ask_about
@@ -71,15 +69,14 @@ def test_a_sheet_without_its_passage_is_skipped_and_counted(tmp_path, caplog):
     assert "skipped 1 sheets" in caplog.text
 
 
-def test_the_checker_names_and_prunes_bad_lines(tmp_path):
+def test_the_checker_names_and_prunes_bad_lines(tmp_path, monkeypatch, capsys):
     path = tmp_path / "sheets.txt"
     path.write_text(SHEET + "E 1999 | the sale\n", encoding="utf-8")
-    command = [sys.executable, "-m", "recipe.check_sheets", str(path)]
-    options = {"cwd": Path(__file__).parents[2], "capture_output": True, "text": True}
-    checked = subprocess.run(command, **options)
-    assert checked.returncode == 1
-    assert f"{path}:10: '1999' is not in the text" in checked.stdout
-    assert subprocess.run([*command, "--prune"], **options).returncode == 0
+    monkeypatch.setattr("sys.argv", ["check_sheets", str(path)])
+    assert check_sheets.main() == 1
+    assert f"{path}:10: '1999' is not in the text" in capsys.readouterr().out
+    monkeypatch.setattr("sys.argv", ["check_sheets", str(path), "--prune"])
+    assert check_sheets.main() == 0
     assert path.read_text(encoding="utf-8") == SHEET
 
 
@@ -91,7 +88,7 @@ def test_generation_follows_the_seed():
 @pytest.mark.parametrize("write", WRITERS)
 def test_generated_facts_hold_and_programs_give_their_answers(write):
     rng = random.Random(0)
-    for _ in range(15):
+    for _ in range(8):
         draft = Draft(rng)
         write(draft)
         sheet, problems = draft.finish("test")

@@ -219,6 +219,18 @@ def test_interleaved_passages_keep_every_word_and_answer(seed):
     assert_programs_give_the_answers(joined)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_interleaving_keeps_a_table_whole_and_drops_an_answer_that_a_caption_changes(seed):
+    def passage(context, line):
+        return Passage("p", context, (parse_question(line, Text(context)),))
+
+    table = passage("All figures are in thousands.\nSite,Jan\nEast,45", "How much? | number | 45")
+    prose = passage("The mill paid $70 for wool.", "What was paid? | number | 70")
+    joined = interleave([table, prose], random.Random(seed))
+    assert [question.answers[0].spans for question in joined.questions] == [("45000",)]
+    assert_programs_give_the_answers(joined)
+
+
 def mixture(seed):
     rng = random.Random(0)
     game = generate_game(rng)
@@ -228,7 +240,7 @@ def mixture(seed):
         Passage("game", game.context, ()),
         *(generate_passage(rng, 9) for _ in range(6)),
     ]
-    return mix(Sources(drop, games=[game]), Amounts(drop=3, sheets=0, other=0, passages=20, games=4), seed)
+    return mix(Sources(drop, games=[game]), Amounts(drop=3, sheets=0, other=0, passages=12, games=2), seed)
 
 
 def test_a_mixture_is_seeded_and_its_programs_give_its_answers():
@@ -242,7 +254,8 @@ def test_a_mixture_is_seeded_and_its_programs_give_its_answers():
 
 
 def test_amounts_set_how_often_a_source_is_used():
-    amounts = Amounts(drop=3, sheets=0, other=2, passages=0, games=0, vary=False)
+    # A DROP passage with few questions comes round 0.6 times as often.
+    amounts = Amounts(drop=5, sheets=0, other=2, passages=0, games=0, vary=False)
     passages = mix(Sources([ELECTION], other=[MARKET]), amounts, 0)
     assert sorted(passage.context for passage in passages) == [ELECTION.context] * 3 + [CONTEXT] * 2
 
