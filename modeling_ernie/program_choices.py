@@ -120,5 +120,9 @@ def program_tree(program: Program, question: Text) -> Node:
     if program.unit:
         if (unit := question.unit_name_at(program.unit)) is None:
             raise ImpossibleProgram(f"{question.quote(program.unit)!r} is not a unit")
-        tree = Node("convert", (tree, unit.name))
+        tree = (
+            Node("convert_rate", (tree, unit.name, unit.per))
+            if unit.per
+            else Node("convert", (tree, unit.name))
+        )
     return Node("scale", (tree, program.scale[1:])) if program.scale else tree

@@ -69,6 +69,14 @@ def convert(quantity: Quantity, unit: str) -> Quantity:
     return replace(quantity, units=(unit,))
 
 
+def convert_rate(quantity: Quantity, unit: str, period: str) -> Quantity:
+    """Converts both sides of a rate, as from metres per second to kilometres per hour."""
+    quantity = convert(quantity, unit)
+    if len(quantity.rates) == 1 and (factor := conversion(period, quantity.rates[0])):
+        return replace(_scaled(quantity, factor), rates=(period,))
+    return quantity
+
+
 def alike(quantities: Sequence[Quantity]) -> list[Quantity]:
     """The amounts in the smallest of their units."""
     smallest = ""

@@ -99,7 +99,8 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _changes_nothing(term: Term) -> bool:
-    is_neutral = term.primitive is not None and term.primitive.name in ("abs", "convert", "amount", "instant")
+    neutral = ("abs", "convert", "convert_rate", "amount", "instant")
+    is_neutral = term.primitive is not None and term.primitive.name in neutral
     return is_neutral and (term.kind == "date" or term.value.value == term.terms[0].value.value)
 
 

@@ -15,7 +15,7 @@ from ..program_items import PICKS, limit_kind
 from ..program_operations import FORMULAS, Slot, find_operation
 from ..program_primitives import SCALE_SIZES
 from ..text_passage import Place, Text
-from ..text_units import conversion, unit_named
+from ..text_units import conversion, rate_named, unit_named
 from .formulas import mirrored, standard_operation
 from .records import Answer, Question
 from .references import candidates, most_relevant, resolve, resolve_group, resolve_one, resolve_several
@@ -63,6 +63,8 @@ def _named_unit(words: str | None, question: Text) -> Place | None:
         return None
     unit = unit_named(words) or words
     for named in question.unit_names:
+        if (named.name, named.per) == rate_named(words):
+            return Place("question", named.start, named.end)
         if named.name == unit or (unit_named(words) and conversion(named.name, unit) == 1):
             return Place("question", named.start, named.end)
     raise ValueError(f"the question does not name the unit {words!r}")
