@@ -120,7 +120,7 @@ class Answerer:
         words = self.model.get_input_embeddings().weight
         read = iter(reread(self.model.second_look, words, backend, list(filter(None, requests))))
         return [
-            contenders(decoder, request and next(read))
+            contenders(decoder, next(read) if request else None)
             for decoder, request in zip(decoders, requests, strict=True)
         ]
 

@@ -51,7 +51,7 @@ class SpanDecoder:
     def options(self) -> Weighted[tuple[Place, ...]]:
         """Pairs of spans that do not overlap."""
         logits = self.scores["question_span_logits"]
-        pairs = [
+        pairs: Weighted[tuple[Place, ...]] = [
             (one * other, (first, second))
             for one, first in self.spans(self.question, logits[2:4])
             for other, second in self.spans(self.question, logits[4:6])

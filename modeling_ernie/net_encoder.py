@@ -189,11 +189,11 @@ class Reader:
         # Round lengths, for `project`.
         states = functional.pad(states, (0, 0, 0, -len(states) % (32 if len(states) > 128 else 4)))
         for number, layer in enumerate(self.encoder.encoder.layer):
-            states = _run_layer(layer, states, len(positions), partial(attention, number))
+            states = run_layer(layer, states, len(positions), partial(attention, number))
         return list(states[: len(positions)].split(lengths))
 
 
-def _run_layer(layer: Any, states: Tensor, length: int, attention: Callable[..., Tensor]) -> Tensor:
+def run_layer(layer: Any, states: Tensor, length: int, attention: Callable[..., Tensor]) -> Tensor:
     block = layer.attention.self
     projected = (
         project(linear, states)[:length].view(1, length, block.num_attention_heads, -1).transpose(1, 2)

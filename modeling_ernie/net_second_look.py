@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial
 from heapq import nlargest
 from typing import Any
 
@@ -17,7 +17,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers.models.bert.modeling_bert import BertLayer
 
-from .net_kernels import attend, project, send
+from .net_encoder import run_layer
+from .net_kernels import attend, send
 from .text_excerpts import (
     EXCERPT_TOKENS,
     CharacterRange,
@@ -146,12 +147,11 @@ class SecondLook(nn.Module):
         states = states + word_embeddings.detach()[ids].to(states.dtype)
         for table, mark in zip(self.marks, marks, strict=True):
             states = states + table(mark)
-        padding = -len(states) % _ROW_MULTIPLE
-        states = functional.pad(self.LayerNorm(states), (0, 0, 0, padding))
-        sizes = [*lengths, padding] if padding else lengths
+        states = functional.pad(self.LayerNorm(states), (0, 0, 0, -len(states) % _ROW_MULTIPLE))
         for layer in self.layer:
-            states = _run_layer(layer, states, sizes)
-        return [self._score(pair, own) for pair, own in zip(pairs, states.split(sizes), strict=False)]
+            states = run_layer(layer, states, sum(lengths), partial(_attend_within_pairs, lengths))
+        by_pair = states[: sum(lengths)].split(lengths)
+        return [self._score(pair, own) for pair, own in zip(pairs, by_pair, strict=True)]
 
     def _score(self, pair: Pair, states: Tensor) -> PairScores:
         states = torch.cat([states[:1], states[pair.excerpt]])
@@ -161,18 +161,9 @@ class SecondLook(nn.Module):
         return PairScores(starts.log_softmax(0), ends.log_softmax(0), evidence[1:], verdict.log_softmax(0))
 
 
-def _run_layer(layer: Any, states: Tensor, sizes: list[int]) -> Tensor:
-    block = layer.attention.self
-    projected = (
-        project(linear, states).view(1, len(states), block.num_attention_heads, -1).split(sizes, 1)
-        for linear in (block.query, block.key, block.value)
-    )
-    attended = torch.cat(
-        [attend(*(part.transpose(1, 2) for part in parts)) for parts in zip(*projected, strict=True)]
-    )
-    states = layer.attention.output.LayerNorm(states + project(layer.attention.output.dense, attended))
-    inner = layer.intermediate.intermediate_act_fn(project(layer.intermediate.dense, states))
-    return layer.output.LayerNorm(states + project(layer.output.dense, inner))
+def _attend_within_pairs(lengths: list[int], *projected: Tensor) -> Tensor:
+    by_pair = zip(*(tensor.split(lengths, 2) for tensor in projected), strict=True)
+    return torch.cat([attend(query, key, value) for query, key, value in by_pair])
 
 
 @dataclass(frozen=True)

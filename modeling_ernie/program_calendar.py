@@ -32,9 +32,9 @@ _WORKING_DAYS = 5
 _WRAP_MONTHS = 4
 # "5 January", asked of 20 December 2020, is in 2021.
 _ADJACENT_YEAR_MONTHS = 8
-# The longest stretch that a step back on the clock is taken to mean: in a story, in a range, and where it is
-# unknown which time was told first.
-_NIGHT, _RANGE_NIGHT, _UNTOLD_NIGHT = 12 * HOUR, 16 * HOUR, 8 * HOUR
+# The longest stretch that a step back on the clock is taken to mean: in a story, in a range, up to midnight,
+# and where it is unknown which time was told first.
+_NIGHT, _RANGE_NIGHT, _UNTIL_MIDNIGHT, _UNTOLD_NIGHT = 12 * HOUR, 16 * HOUR, 21 * HOUR, 8 * HOUR
 
 
 def spell_date(date: Date) -> str:
@@ -299,7 +299,8 @@ def _midnights(previous: Date, date: Date, back: Decimal) -> int:
         return -int(back < 0) if _is_range(date, previous) else round(back / DAY)
     if not _is_told_with(previous, date):
         return (DAY - back <= _UNTOLD_NIGHT) - (DAY + back <= _UNTOLD_NIGHT)
-    return int(DAY - back <= (_RANGE_NIGHT if _is_range(previous, date) or not date.seconds else _NIGHT))
+    longest = _UNTIL_MIDNIGHT if not date.seconds else _RANGE_NIGHT if _is_range(previous, date) else _NIGHT
+    return int(DAY - back <= longest)
 
 
 def _with_days(dates: Sequence[Date], convert: bool) -> list[Date]:

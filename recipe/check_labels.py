@@ -9,7 +9,7 @@ from recipe.label_files import labelled_passages, verified
 
 def check(path: Path, data: Path, prune: bool) -> bool:
     """Returns whether the file is now free of bad lines."""
-    good, bad = 0, {}
+    good, bad = 0, dict[int, str]()
     for passage, problems in map(verified, labelled_passages(path, data)):
         good += len(passage.questions)
         bad |= problems

@@ -118,12 +118,12 @@ def losses(scores: PairScores, target: Target) -> dict[str, Tensor]:
 
 
 def start_from(encoder: Any) -> SecondLook:
-    """A second look with the weights of a `BertModel`."""
+    """A second look with the weights of a `BertModel`, and no dropout: a run sees most examples once."""
     second_look = SecondLook(encoder.config)
     second_look.load_state_dict(encoder.embeddings.state_dict() | encoder.encoder.state_dict(), strict=False)
     with torch.no_grad():
         second_look.token_head.bias[-1] = -3.0  # Few tokens are evidence.
-    return second_look
+    return second_look.eval()
 
 
 class Trainer:

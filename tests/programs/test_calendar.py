@@ -94,6 +94,7 @@ def test_a_shift_by_months_completes_them(moment, months):
         ("18:00-09:00", "hour", 15),
         ("It began at 6 pm and ended at 9 am", "hour", 15),
         ("9 am, then midnight", "hour", 15),
+        ("6 AM to midnight", "hour", 18),
         ("2023-09-18 23:50, then 00:20", "minute", 30),
         ("2023-09-18 08:00-22:00", "hour", 14),
         ("2023-09-18 23:50, then 2023-09-19 00:20", "day", 1),
