@@ -11,7 +11,7 @@ from .program_choices import Program, operand_tree, program_tree
 from .program_errors import ImpossibleProgram, Refusal
 from .program_items import Item
 from .program_operations import find_operation
-from .program_primitives import PRIMITIVES, SCALE_SIZES
+from .program_primitives import ON_INSTANTS, PRIMITIVES, SCALE_SIZES
 from .program_quantities import EXACT, Quantity, spell_number
 from .program_tree import Node
 from .program_working import Term, explain
@@ -122,6 +122,8 @@ class _Execution:
         """The tree's value as the `kind` that its parent takes."""
         if isinstance(tree, Node):
             primitive = PRIMITIVES[tree.primitive]
+            if primitive.name in ON_INSTANTS and all(map(self.is_instant, tree.arguments)):
+                primitive = ON_INSTANTS[primitive.name]
             terms = [self.evaluate(*pair) for pair in zip(tree.arguments, primitive.takes, strict=True)]
             value = primitive.evaluate(*(term.value for term in terms))
             if primitive.name in ("multiply", "divide"):
@@ -132,6 +134,11 @@ class _Execution:
         if isinstance(tree, tuple):
             return _as_kind(Term([self.item(place) for place in tree], "words"), kind)
         return Term(Quantity(Decimal(tree)), "number") if isinstance(tree, int) else Term(tree, "name")
+
+    def is_instant(self, tree: Any) -> bool:
+        """A bare year compares as the number that it is."""
+        date = self.texts[tree.source].date_at(tree) if isinstance(tree, Place) else None
+        return date is not None and (date.month is not None or date.seconds is not None)
 
     def straight_place(self, result: Result) -> Place | None:
         """The place of a value that the program only reads."""

@@ -100,6 +100,12 @@ def _dot(ones: Sequence[Quantity], others: Sequence[Quantity]) -> Quantity:
     return total([multiply(*pair) for pair in zip(ones, others, strict=True)])
 
 
+def _percent(part: Quantity) -> Quantity:
+    if part.units and part.rates and "percent" not in (*part.units, *part.rates):
+        raise ImpossibleProgram("a share needs two amounts of one kind")
+    return Quantity(100 * part.value, ("percent",), is_quotient=True)
+
+
 def _remainder(share: Quantity) -> Quantity:
     if not 0 <= share.value <= 100 or share.unit not in ("", "percent"):
         raise ImpossibleProgram("a complement takes percentages")
@@ -166,7 +172,7 @@ PRIMITIVES = {
         Primitive("divide", _TWO, "number", divide, "{0} / {1}", PRODUCT),
         Primitive("rate", _TWO, "number", per, "{0} / {1}", PRODUCT),
         Primitive("abs", _ONE, "number", magnitude, "abs({0})"),
-        Primitive("percent", _ONE, "number", lambda part: Quantity(100 * part.value, ("percent",), is_quotient=True), "100 * {0}", PRODUCT),
+        Primitive("percent", _ONE, "number", _percent, "100 * {0}", PRODUCT),
         Primitive("part", _TWO, "number", percent_of, "{0}% of {1}", PRODUCT, lambda one, other: other.unit == "percent" != one.unit),
         Primitive("remainder", _ONE, "number", _remainder, "100 - {0}", PRODUCT),
         Primitive("convert", ("number", "name"), "number", convert, "{0} in {1}s", SUM),
@@ -215,3 +221,11 @@ PRIMITIVES = {
         Primitive("nothing", (), "none", lambda: None, "the passage does not answer this", STATEMENT),
     )
 }  # fmt: skip
+# What a comparison of numbers means between two dates or times.
+ON_INSTANTS = {
+    "more": PRIMITIVES["follows"],
+    "less": PRIMITIVES["precedes"],
+    "at_least": _test("at_least", "date", _dates, operator.ge, "is {0} no earlier than {1}"),
+    "at_most": _test("at_most", "date", _dates, operator.le, "is {0} no later than {1}"),
+    "equal": _test("equal", "date", _dates, operator.eq, "is {0} the same as {1}"),
+}

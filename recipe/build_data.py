@@ -15,9 +15,10 @@ from modeling_ernie.data.records import Passage
 from modeling_ernie.text_passage import Text
 from recipe.generators.editing import Revision, follow
 from recipe.generators.layout import ask_about_layout
+from recipe.generators.scales import with_scales
 from recipe.generators.variation import unanswerable
 from recipe.label_files import is_held_out, text_id
-from recipe.sources import LAID_OUT_SOURCES, SLOW_SOURCES, SOURCES
+from recipe.sources import LAID_OUT_SOURCES, SCALED_SOURCES, SLOW_SOURCES, SOURCES
 
 _PIECE = re.compile(r"[^\W\d]{1,8}|\d{1,3}|[^\w\s|]")
 _LONGEST_PASSAGE = 1400
@@ -125,6 +126,8 @@ def main() -> None:
         ]
         generated = _GENERATED_PER_PASSAGE * (name in LAID_OUT_SOURCES and not arguments.held_out)
         drawn = list(draw(offered, 1000 * float(thousands), generated, uses, rng))
+        if name in SCALED_SOURCES and not arguments.held_out:
+            drawn = [with_scales(passage, rng) for passage in drawn]
         questions, tokens = sum(len(each.questions) for each in drawn), sum(map(estimated_tokens, drawn))
         print(
             f"{name}: {len(drawn):,} of {len(offered):,} passages,",

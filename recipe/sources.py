@@ -52,7 +52,8 @@ def _plain(data: Path, rng: random.Random) -> list[Passage]:
 
 
 SOURCES: dict[str, Source] = {
-    "documents": lambda data, _: read_labels(data, ["documents", "written"]),
+    "documents": lambda data, _: read_labels(data, ["documents"]),
+    "written": lambda data, _: read_labels(data, ["written"]),
     "drop": lambda data, _: read_labels(data, ["drop"]),
     "sheets": _sheets,
     "plain": _plain,
@@ -65,4 +66,5 @@ SOURCES: dict[str, Source] = {
 }
 # These get generated questions too, which cost little once their passage is read.
 LAID_OUT_SOURCES = ("documents", "wtq", "tatqa")
+SCALED_SOURCES = ("documents", "written", "tatqa")
 SLOW_SOURCES = ("everyday", "sheets", "tatqa", "finqa", "gsm8k", "wtq")
