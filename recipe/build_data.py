@@ -36,8 +36,15 @@ def estimated_tokens(passage: Passage) -> int:
 def draw(
     passages: list[Passage], tokens: float, generated: int, uses: Counter[str], rng: random.Random
 ) -> Iterator[Passage]:
-    """That many tokens of the passages used least so far, with up to `generated` more questions each."""
-    for passage in sorted(passages, key=lambda each: (uses[text_id(each.context)], rng.random())):
+    """That many tokens of the passages used least so far, with up to `generated` more questions each.
+
+    Of those that were used before, the ones with more questions come round sooner.
+    """
+
+    def turn(passage: Passage) -> tuple[float, float]:
+        return uses[text_id(passage.context)] / len(passage.questions), rng.random()
+
+    for passage in sorted(passages, key=turn):
         if tokens <= 0:
             return
         if len(_PIECE.findall(passage.context)) <= _LONGEST_PASSAGE:
