@@ -1,6 +1,7 @@
 """Scores the pipeline, at its default settings, on documents, DROP and five other sets.
 
 DROP has its official metric. Elsewhere numbers are compared by value and sign, and [] is "no answer".
+The calibration error is of the half of the passages that the score is never fitted on.
 """
 
 import argparse
@@ -9,19 +10,17 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from modeling_ernie.evaluation.by_value import score_by_value
-from modeling_ernie.evaluation.official import score_answer
 from modeling_ernie.evaluation.scores import QuestionScore, score_questions, summarise
 
 from .harness import ask, load_ernie, make_parser, positive, run
-from .question_sets import SETS
+from .question_sets import SETS, is_for_calibration, metric_of
 from .samples import examples_of, sample_passages
 from .tables import print_table
 
 SURE = 0.8
 
 
-def figures(scores: list[QuestionScore]) -> dict[str, Any]:
+def figures(scores: list[QuestionScore], unfitted: list[QuestionScore]) -> dict[str, Any]:
     summary, sure = summarise(scores), [score for score in scores if (score.score or 0) >= SURE]
     return {
         "questions": len(scores),
@@ -30,7 +29,7 @@ def figures(scores: list[QuestionScore]) -> dict[str, Any]:
         "percent_sure": 100 * len(sure) / len(scores),
         "f1_when_sure": 100 * fmean(score.f1 for score in sure) if sure else None,
         "wrong_when_sure": sum(not score.exact_match for score in sure),
-        "calibration_error": summary["calibration"]["expected_calibration_error"],
+        "calibration_error": summarise(unfitted or scores)["calibration"]["expected_calibration_error"],
         "by_kind": summary["by_type"],
     }
 
@@ -45,8 +44,9 @@ def measure(arguments: argparse.Namespace) -> dict[str, Any]:
             else passages
         )
         answers, questions = ask(qa, examples), [question for question, _ in examples]
-        scores = score_questions(questions, answers, score_answer if name == "drop" else score_by_value)
-        results[name] = figures(scores)
+        scores = score_questions(questions, answers, metric_of(name))
+        pairs = zip(scores, examples, strict=True)
+        results[name] = figures(scores, [score for score, (_, text) in pairs if not is_for_calibration(text)])
         print_table(
             [name, "questions", "F1"],
             [[kind, row["count"], row["f1"]] for kind, row in results[name]["by_kind"].items()],

@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import Any
 
 from modeling_ernie.data.readers import read_passages
 from modeling_ernie.data.records import Answer, Passage, Question
+from modeling_ernie.evaluation.by_value import score_by_value
+from modeling_ernie.evaluation.official import score_answer
 from modeling_ernie.program_primitives import SCALE_SIZES
 from modeling_ernie.program_quantities import spell_number
 from recipe.generators.table_spelling import spell_table
@@ -16,6 +19,15 @@ from recipe.label_files import read_json
 
 _FIGURE = re.compile(r"[$€£]?\s*(\(|-)?[$€£]?\s*([\d,]*\.?\d+)\s*%?\)?\s*(%|thousand|million|billion)?")
 FAULTS = Path(__file__).parents[1] / "tests/cases/faults.jsonl"
+
+
+def is_for_calibration(context: str) -> bool:
+    """The score may be fitted on these passages, so its error is measured on the others."""
+    return zlib.crc32(context.encode()) % 2 == 0
+
+
+def metric_of(name: str) -> Callable[..., tuple[float, float]]:
+    return score_answer if name == "drop" else score_by_value
 
 
 def _question(text: str, kind: str, *answers: Any) -> Question:
