@@ -13,18 +13,19 @@ from .program_choices import Operand, Program
 from .program_operations import find_operation
 from .text_excerpts import CharacterRange
 from .text_groups import cell_of
-from .text_passage import Place
+from .text_passage import Place, Text
 
 _FROM_FIRST_LOOK, _FROM_SECOND_LOOK = 4, 2
 # The first look is trusted from here on. It is overconfident where the answer rests on reading alone.
-_SURE, _SURE_OF_READING = 0.85, 0.98
-_READ_FAMILIES = ("none", "span", "value", "verdict")
+_SURE = 0.85
+_SURE_BY_FAMILY = {"span": 0.98, "value": 0.98, "none": math.inf, "verdict": math.inf}
 _FAMILY_OF_HEAD = {
     "passage_span": "span", "question_span": "option", "options": "option", "tagged_spans": "list",
     "owners": "list", "owner": "owner", "evidence": "verdict", "tally": "count",
 }  # fmt: skip
 _VERDICTS = {(): Verdict.UNANSWERABLE, ("yes",): Verdict.YES, ("no",): Verdict.NO}
 _LEAST_LIKELY = 0.02
+_WORD = re.compile(r"\w+(?:\.\w+)*")
 # Log-probabilities are cut off here and divided by this, to lie near the other clues' range.
 _LOG_FLOOR, _LOG_UNIT = -10.0, 4.0
 
@@ -50,9 +51,7 @@ def family(candidate: Candidate) -> str:
 def places_to_reread(decoder: Decoder) -> list[CharacterRange] | None:
     """The evidence of the likeliest answers, unless the first look is sure."""
     best = decoder.best(1)[0]
-    if family(best) != "verdict" and best.probability >= (
-        _SURE_OF_READING if family(best) in _READ_FAMILIES else _SURE
-    ):
+    if best.probability >= _SURE_BY_FAMILY.get(family(best), _SURE):
         return None
     places = [place for each in _first_look(decoder) for place in (each.result.place, *each.result.evidence)]
     places += [span for _, span in decoder.spans.in_passage]
@@ -108,7 +107,7 @@ def _log(probability: float) -> float:
 
 
 def _words(candidate: Candidate) -> set[str]:
-    return set(re.findall(r"[\w.]+", " ".join(candidate.result.spans).lower()))
+    return set(_WORD.findall(" ".join(candidate.result.spans).lower()))
 
 
 def _first_clues(candidate: Candidate, decoder: Decoder) -> dict[str, Any]:
@@ -129,6 +128,30 @@ def _first_clues(candidate: Candidate, decoder: Decoder) -> dict[str, Any]:
         "evidence": math.log1p(len(result.evidence)),
         "has_layout": len(decoder.passage.text.layout.blocks) > 1,
         "in_table": any(cell_of(decoder.passage.text, place) for place in result.evidence[:1]),
+    } | _shape_clues(candidate, decoder.question.text)
+
+
+def _shape_clues(candidate: Candidate, question: Text) -> dict[str, Any]:
+    """Signs of a wrong program: an answer that repeats the question, or leaves one of its values unused."""
+    program, result, words = candidate.program, candidate.result, _words(candidate)
+    used = [place for place in result.evidence if place.source == "question"]
+    unused = [
+        number
+        for number in question.numbers
+        if not any(place.start < number.end and number.start < place.end for place in used)
+        and not question.date_at(Place("question", number.start, number.end))
+    ]
+    slots = find_operation(program.operation).slots
+    return {
+        "operands": len(slots) / 2,
+        "spans": math.log1p(len(result.spans)),
+        "echo": len(words & set(_WORD.findall(question.lowered))) / max(1, len(words)),
+        "unused_values": min(len(unused), 2),
+        "is_zero": result.spans == ("0",),
+        "is_lone_member": any(
+            len(operand.items) == 1 and (slot.is_set or operand.pick != "direct")
+            for slot, operand in zip(slots, program.operands, strict=False)
+        ),
     }
 
 

@@ -23,7 +23,8 @@ CLUES = (
     *FAMILIES,
     # From the first look.
     "probability", "log_probability", "log_operation", "log_best", "is_best", "log_none", "agreement",
-    "words", "evidence", "has_layout", "in_table",
+    "words", "evidence", "has_layout", "in_table", "operands", "spans", "echo", "unused_values", "is_zero",
+    "is_lone_member",
     # From the second.
     "is_reread", "verdict_chance", "log_verdict", "log_unanswerable", "log_null", "log_best_span", "is_read",
     "log_span", "overlap", "mean_evidence", "least_evidence", "missed_evidence",

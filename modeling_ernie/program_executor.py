@@ -124,6 +124,8 @@ class _Execution:
             primitive = PRIMITIVES[tree.primitive]
             if primitive.name in ON_INSTANTS and all(map(self.is_instant, tree.arguments)):
                 primitive = ON_INSTANTS[primitive.name]
+            if primitive.name in ("forwards", "backwards") and self.is_instant(tree.arguments[1]):
+                raise ImpossibleProgram("a part of a date is no period")
             terms = [self.evaluate(*pair) for pair in zip(tree.arguments, primitive.takes, strict=True)]
             value = primitive.evaluate(*(term.value for term in terms))
             if primitive.name in ("multiply", "divide"):
@@ -136,7 +138,7 @@ class _Execution:
         return Term(Quantity(Decimal(tree)), "number") if isinstance(tree, int) else Term(tree, "name")
 
     def is_instant(self, tree: Any) -> bool:
-        """A bare year compares as the number that it is."""
+        """A bare year is the number that it looks like."""
         date = self.texts[tree.source].date_at(tree) if isinstance(tree, Place) else None
         return date is not None and (date.month is not None or date.seconds is not None)
 

@@ -60,3 +60,13 @@ def test_weights_stored_as_bytes_load_close_to_what_they_were(model, tmp_path):
     loaded = AutoModel.from_pretrained(tmp_path / "bytes")
     assert sizes[0] < sizes[1] / 2
     torch.testing.assert_close(loaded.state_dict(), model.state_dict(), atol=0.005, rtol=1e-3)
+
+
+def test_an_answer_that_ignores_a_value_of_the_question_is_marked(model):
+    context = EXAMPLES[0]["context"]
+    contests = make_pipeline(model).answerer.contests([("Who won 7?", context), ("Who won?", context)])
+    unused = [
+        next(rival.clues["unused_values"] for rival in rivals if "none" in rival.clues)
+        for _, _, rivals in contests
+    ]
+    assert unused == [1, 0]

@@ -27,3 +27,8 @@ def test_dates_and_times_compare_whole(program, answer):
 def test_a_period_is_no_share_of_a_price():
     with pytest.raises(ValueError, match="one kind"):
         parse_question("What share? | share | 18 | 300 | -> 6", CONTEXT)
+
+
+def test_a_part_of_a_date_is_no_period():
+    with pytest.raises(ValueError, match="no period"):
+        parse_question("When? | after | 9 May 2024 | 20 | -> 29 May 2024", CONTEXT)
