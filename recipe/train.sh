@@ -1,16 +1,43 @@
 #!/usr/bin/env bash
 # Rebuilds the bundled checkpoint. Run it again after an interruption, and it resumes.
-# Usage: recipe/train.sh DROP_TRAIN DROP_DEV XQUAD TATQA OUTPUT_DIR [RUN_DROP_FLAG...]
+# Usage: recipe/train.sh DATA START_MODEL OUTPUT_DIR [RUN_DROP_FLAG...]
 set -euo pipefail
-drop=$1 dev=$2 xquad=$3 tatqa=$4 output=$5
-shift 5
-here=$(dirname "$0")
+data=$(realpath "$1") model=$(realpath "$2") output=$(realpath -m "$3")
+shift 3
+flags=("$@")
+cd "$(dirname "$0")/.."
 
-[ -f "$output/mixture.json" ] ||
-    python "$here/build_data.py" --drop "$drop" --xquad "$xquad" --tatqa "$tatqa" --output "$output/mixture.json"
+# stage NUMBER "SOURCE=THOUSANDS ..." RUN_DROP_FLAG...
+stage() {
+    local folder=$output/stage$1
+    # shellcheck disable=SC2086  # the amounts are separate words
+    [ -f "$folder.json" ] ||
+        python -m recipe.build_data --data "$data" --output "$folder.json" --uses "$output/uses.json" --seed "$1" $2
+    [ -f "$folder/model.safetensors" ] ||
+        python run_drop.py --model_name_or_path "$model" --train_file "$folder.json" --num_train_epochs 1 \
+            --questions_per_passage 96 --checkpointing_steps 100 --resume_from_checkpoint latest \
+            --output_dir "$folder" "${@:3}" "${flags[@]}"
+    model=$folder
+}
 
-# The encoder's top four layers are left out: trained for ranking, they make all of a text's tokens alike.
-python "$here/../run_drop.py" --model_name_or_path cross-encoder/ms-marco-MiniLM-L12-v2 --num_hidden_layers 8 \
-    --train_file "$output/mixture.json" --validation_file "$dev" --num_train_epochs 1 --questions_per_passage 96 \
-    --head_learning_rate 1e-3 --warmup_ratio 0.03 --mixed_precision bf16 --eval_steps 100000 \
-    --fit_calibration --save_dtype float16 --resume_from_checkpoint latest --output_dir "$output/model" "$@"
+read -ra operations < <(python -c "from modeling_ernie.program_operations import DEFAULT_OPERATIONS as names; print(*names)")
+stage 1 "documents=600 sheets=110 plain=40 drop=70 everyday=130 tatqa=120 wtq=40 gsm8k=20 finqa=10" \
+    --operations "${operations[@]}" --tokens_per_batch 1100 \
+    --learning_rate 1.2e-4 --head_learning_rate 8e-4 --warmup_ratio 0.04 --final_rate_ratio 0.9
+stage 2 "documents=1000 written=200 drop=380 sheets=300 tatqa=230 everyday=80 plain=80 wtq=120 gsm8k=40 finqa=20" \
+    --tokens_per_batch 900 --gradient_accumulation_steps 2 \
+    --learning_rate 1.4e-4 --head_learning_rate 9e-4 --warmup_ratio 0.02 --final_rate_ratio 0.65
+stage 3 "documents=780 written=170 drop=150 sheets=260 tatqa=130 everyday=30 plain=20 wtq=40" \
+    --tokens_per_batch 900 --gradient_accumulation_steps 2 \
+    --learning_rate 1e-4 --head_learning_rate 6e-4 --warmup_ratio 0.02 --final_rate_ratio 0
+
+second=(python -m recipe.train_second_look --data "$data" --output "$output/second_look")
+"${second[@]}" --stage 1 --last-step 600 --final-rate 0.9
+"${second[@]}" --stage 2 --last-step 1400 --final-rate 0
+
+python -m recipe.build_data --data "$data" --output "$output/held_out.json" --held-out \
+    documents=130 written=20 drop=30 sheets=25 plain=20 tatqa=20
+assemble=(python -m recipe.assemble --first-look "$model" --second-look "$output/second_look/model.safetensors")
+"${assemble[@]}" record "$output/held_out.json" "$output/contests.json"
+"${assemble[@]}" fit "$output/contests.json" --output "$output/model"
+python -m recipe.calibrate --data "$data" "$output/model"

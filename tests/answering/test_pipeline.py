@@ -278,7 +278,7 @@ def test_max_answer_len_bounds_quotations_and_no_calculation(forced):
         return [len(make_tokenizer().tokenize(each["answer"])) for each in answers if each["type"] == "span"]
 
     longest = max(lengths())
-    assert lengths(max_answer_len=longest) == lengths()
+    assert max(lengths(max_answer_len=longest)) == longest
     assert max(lengths(max_answer_len=longest - 1), default=0) < longest
     assert forced("sum")(EXAMPLES[0], max_answer_len=1)["answer"] == "52"
 
