@@ -16,7 +16,7 @@ from .console import complain, printable
 from .excerpts import Excerpt, excerpt, surroundings
 from .highlight import pieces
 from .inputs import read_context
-from .loading import keep_passage, load_pipeline
+from .loading import load_pipeline
 from .material import Library, by_document, citation, is_one_passage, read_documents
 from .paths import STANDARD_INPUT
 
@@ -36,8 +36,6 @@ def run(arguments: argparse.Namespace) -> int:
         if not arguments.questions and _reads_standard_input(arguments) and not typed.isatty():
             typed = stack.enter_context(_open_terminal())
         qa = load_pipeline(arguments.model, arguments.device)
-        if isinstance(material, str):
-            keep_passage(qa, material)
         options = {name: getattr(arguments, name) for name in ("top_k", "min_score", "day_first")}
         status = 1 if isinstance(material, Library) and material.problems else 0
         for question in arguments.questions or _typed_questions(typed):

@@ -1,7 +1,6 @@
 """Loads the pipeline, without transformers' progress bars and notices."""
 
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -34,12 +33,6 @@ def load_pipeline(model: str | None = None, device: str | None = None, dtype: st
 def default_device() -> str:
     """Never Apple's MPS, which transformers would choose: its cache grows with every new input shape."""
     return "cuda" if torch.cuda.is_available() else "cpu"
-
-
-def keep_passage(qa: Any, context: str) -> None:
-    """For a job on one passage: checks it, and lets the cache hold it however long it is."""
-    qa.answerer.processor.passage(context)
-    qa.answerer.cache.capacity = sys.maxsize
 
 
 def check_model_folder(folder: Path) -> None:

@@ -17,7 +17,7 @@ from modeling_ernie.limits import InputError, check_text
 
 from .console import complain, counted
 from .inputs import listed_questions, open_source
-from .loading import keep_passage, load_pipeline
+from .loading import load_pipeline
 from .material import Library, citation
 from .outputs import CITING_KEYS, RESULT_KEYS, WRITERS, check_destination, whole_file
 
@@ -90,8 +90,6 @@ def run(arguments: argparse.Namespace) -> int:
     with whole_file(output, writer_class.encoding) as stream:
         writer = writer_class(stream, columns, CITING_KEYS if questions.library else RESULT_KEYS)
         pipeline = load_pipeline(arguments.model, arguments.device)
-        if questions.context:
-            keep_passage(pipeline, questions.context)
         qa = partial(
             pipeline,
             batch_size=arguments.batch_size,
