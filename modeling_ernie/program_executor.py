@@ -15,7 +15,7 @@ from .program_primitives import ON_INSTANTS, PRIMITIVES, SCALE_SIZES
 from .program_quantities import EXACT, Quantity, spell_number
 from .program_tree import Node
 from .program_working import Term, explain
-from .text_display import display_quantity
+from .text_display import display_quantity, display_rate
 from .text_passage import Place, Text
 from .text_units import UNITS
 
@@ -152,6 +152,9 @@ class _Execution:
         place = self.straight_place(result)
         written = place and self.texts["context"].number_at(place)
         full_value = value * SCALE_SIZES.get(scale, 1)
+        # Arithmetic can leave a stale period behind, so only a rate that is read or converted shows its own.
+        is_converted = term.primitive is not None and term.primitive.name == "convert_rate"
+        rates = term.value.rates if unit and (is_converted or self.program.operation == "number") else ()
         return replace(
             result,
             spans=(spell_number(value),),
@@ -160,7 +163,9 @@ class _Execution:
             if written and written.value == full_value
             else None,
             unit=f"{scale} {unit}".strip() or None,
-            display=display_quantity(full_value, unit),
+            display=display_rate(full_value, unit, rates[0])
+            if len(rates) == 1
+            else display_quantity(full_value, unit),
         )
 
     def date(self, term: Term, result: Result) -> Result:

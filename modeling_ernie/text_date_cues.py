@@ -1,8 +1,9 @@
 """Tell from the words around them when "11/22" is a day and "7.45" a time, and not a score or a price."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
+from .text_identifiers import follows_version_word
 from .text_number_figures import fills_cell
 from .text_number_words import CURRENCY_SIGNS, GAP, match_before
 
@@ -18,6 +19,8 @@ _EVENT_BEFORE = re.compile(
     r"|received|signed|issued|ordered|merged|deployed|launch(?:ed)?|start(?:s|ed)?|end(?:s|ed)"
     r"|arriv\w+|depart\w*|expires|effective|scheduled|freeze|eta|eod|as of|week of|w/c)[\s:]{1,3}\Z"
 )
+_FULL_DOTTED = re.compile(r"[0-3]\d\.[0-3]\d\.\d\d")
+_SOFTWARE_WORD = re.compile(r"\b(?:versions?|(?:up|down)grad\w+|firmware|builds?|docker|kernel)\b")
 _TALLY_BEFORE = re.compile(
     r"(?:\b(?:scor\w+|rat(?:ed|ing|io)|went|going|got|shot|pass\w*|complet\w+|hit|made|grade[sd]?|marks?|quiz|test"
     r"|page|p|slide|step|part|epoch|patch|round|odds|only|just|size|bp|pressure|aspect|seasons?|in|ages?|fy)"
@@ -55,6 +58,33 @@ _UNIT_AFTER = re.compile(
     rf" ?(?:[{CURRENCY_SIGNS}%]|(?:per|percent|each|[mb]illion|bn|[kcm]?[mg]|ft|s|sec\w*|min\w*|hours|miles"
     r"|met[er]+s|inch\w*|feet|points|times|dollars|pounds|euros?|usd|eur|gbp)\b)"
 )
+
+
+def find_dotted_dates(lower: str, triples: Sequence[re.Match[str]], headers: Headers) -> set[int]:
+    """Return the starts of the triples such as "24.02.25" that are dates with no word to say so.
+
+    Few versions pad a part with a zero, and one date written so speaks for the others of its length.
+    """
+    possible = [each for each in triples if not follows_version_word(lower, each.start())]
+    in_columns = {each.start() for each in possible if _DAY_HEADER.search(headers.get(each.start(), ""))}
+    full = [
+        each
+        for each in possible
+        if _FULL_DOTTED.fullmatch(each[0]) and not _is_doubtful(lower, each, headers)
+    ]
+    is_padded = any("0" in (each[0][0], each[0][3]) for each in full)
+    return in_columns | {each.start() for each in full if is_padded}
+
+
+def _is_doubtful(lower: str, triple: re.Match[str], headers: Headers) -> bool:
+    """Whether the words around a triple suggest a version, or a time as in "at 10.05.30"."""
+    start, end = triple.span()
+    return bool(
+        _SOFTWARE_WORD.search(lower, max(0, start - _CLAUSE_REACH), end + _CLAUSE_REACH)
+        or _SOFTWARE_WORD.search(headers.get(start, ""))
+        or lower.endswith(" at ", 0, start)
+        and not lower.endswith(" as at ", 0, start)
+    )
 
 
 def is_day_by_its_setting(lower: str, match: re.Match[str], headers: Headers) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from .text_bare_years import complete_year
-from .text_date_cues import WEEKDAY, Headers, is_day_by_its_setting
+from .text_date_cues import WEEKDAY, Headers, find_dotted_dates, is_day_by_its_setting
 from .text_date_forms import MONTH_STEMS, RANGE_LINK, DateForm, is_amount, is_real_day
 from .text_number_words import GAP
 from .text_numbers import CURRENCY_SIGNS, MONTH_NAME, match_before
@@ -77,7 +77,7 @@ def find_coded_dates(lower: str, day_first: bool | None, headers: Headers) -> It
     if _HAS_NAME.search(lower):
         yield from _named_months(lower)
     if _HAS_FIGURES.search(lower):
-        full = list(_three_parts(lower))
+        full = list(_three_parts(lower, headers))
         forms = full + list(_two_parts(lower, full, headers))
         _settle_order(lower, forms, day_first)
         yield from forms
@@ -120,9 +120,10 @@ def _is_beside_cue(lower: str, match: re.Match[str]) -> bool:
     return before or _TIME_AFTER.match(lower, match.end()) is not None
 
 
-def _three_parts(lower: str) -> Iterator[DateForm]:
-    last_end = 0
-    for match in _THREE_PARTS.finditer(lower):
+def _three_parts(lower: str, headers: Headers) -> Iterator[DateForm]:
+    last_end, matches = 0, list(_THREE_PARTS.finditer(lower))
+    dotted = find_dotted_dates(lower, matches, headers)
+    for match in matches:
         (first, mark, second, third), (start, end) = match.groups(), match.span()
         in_code = _PREFIX_BEFORE if len(first) == 4 and mark == "-" else _CODE_BEFORE
         if (mark != "/" and match_before(in_code, lower, start)) or _SIZE_AFTER.match(lower, end):
@@ -139,7 +140,7 @@ def _three_parts(lower: str) -> Iterator[DateForm]:
         ):
             continue
         if len(third) == 2 and mark != "/":
-            padded = mark == "-" and len(second) == 2
+            padded = len(second) == 2 if mark == "-" else start in dotted
             linked = last_end and _LINK.fullmatch(lower, last_end, start)
             if not (padded or linked or _is_beside_cue(lower, match)):
                 continue

@@ -8,6 +8,7 @@ from .text_units import UNITS, is_currency, plural
 # "$1.234 million" still reads at a glance; with more decimals the plain figure is clearer.
 MAX_SCALED_DECIMALS = 3
 _WRITTEN_IN_FULL = frozenset({"inch", "foot", "yard", "mile", "tonne", "litre", "gallon", "quart"})
+_RATE_NAMES = {("mile", "hour"): "mph", ("nautical_mile", "hour"): "knot"}
 
 
 def display_quantity(value: Decimal, unit: str = "") -> str:
@@ -26,6 +27,14 @@ def display_quantity(value: Decimal, unit: str = "") -> str:
     if not symbol or known.dimension in ("time", "money", "percent") or unit in _WRITTEN_IN_FULL:
         symbol = known.words[0] if size == 1 else plural(known.words[0])
     return f"{sign}{_figures(size)} {symbol}"
+
+
+def display_rate(value: Decimal, unit: str, period: str) -> str:
+    """Write a value in `unit` per `period`: "36 km/h", "62.14 mph"."""
+    if name := _RATE_NAMES.get((unit, period)):
+        return f"{display_quantity(value)} {name}{'s' * (name == 'knot' and abs(value) != 1)}"
+    below = UNITS[period].symbols[0] if period in ("hour", "minute", "second") else UNITS[period].words[0]
+    return f"{display_quantity(value, unit)}/{below}"
 
 
 def _figures(size: Decimal, is_money: bool = False) -> str:

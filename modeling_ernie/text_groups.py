@@ -5,10 +5,17 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from .text_layout import Cell
+from .text_number_words import match_before
 from .text_passage import Place, Text
 
 # "12, 40 and 7", or with a short label each: "Ayr 12; Cove 40".
 _RUN_LINK = re.compile(r"[^\d.,;:|]{0,24}(?:[,;]|\band\b)[^\d.,;|]{0,32}")
+# What a list's numbers are out of, or come to, is not one of them.
+_OUT_OF_BEFORE = re.compile(r"\bout\s+of\s+(?:a\s+possible\s+)?\Z", re.IGNORECASE)
+_SUMMARY_BEFORE = re.compile(
+    r"\b(?:out\s+of|total(?:l?ing)?|averag(?:e|ing)|mean|median|maximum|altogether)\b[^,;.]{0,12}\Z",
+    re.IGNORECASE,
+)
 _SHORTEST_RUN = 4
 
 
@@ -70,11 +77,21 @@ def _run(text: Text, place: Place) -> list[Place]:
         one, other = numbers[index], numbers[index + 1]
         return one.unit == other.unit and bool(_RUN_LINK.fullmatch(text.layout.plain, one.end, other.start))
 
-    first = last = bisect_left(numbers, number.start, key=lambda each: each.start)
+    first = last = own = bisect_left(numbers, number.start, key=lambda each: each.start)
     while first > 0 and is_linked(first - 1):
         first -= 1
     while last + 1 < len(numbers) and is_linked(last):
         last += 1
+    asides = [
+        index
+        for index in range(first, last + 1)
+        if match_before(
+            _SUMMARY_BEFORE if index > first else _OUT_OF_BEFORE, text.layout.plain, numbers[index].start
+        )
+    ]
+    if 2 * len(asides) <= last - first:  # Otherwise it is a list of totals.
+        first = max([first, *(index + 1 for index in asides if index <= own)])
+        last = min([last, *(index - 1 for index in asides if index >= own)])
     run = [Place("context", each.start, each.end) for each in numbers[first : last + 1]]
     return run if len(run) >= _SHORTEST_RUN else []
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .text_number_words import GAP, MONTH_NAME, match_before
+from .text_rand import find_rand_signs
 
 MAX_DIGITS = 40
 CURRENCY_CODES = "usd|eur|gbp|jpy|cny|rmb|inr|chf|cad|aud|nzd|sgd|hkd|myr|idr|sek|rs|rm|rp"
@@ -42,7 +43,7 @@ _CODE = re.compile(
 _HASH = re.compile(r"(?=.*?[a-f])[\da-f]{7,}(?:-[\da-f]{4,})*|(?=.{6})(?:\d+[A-Z]+){2,}\d*")
 # Digits with units or an exponent, which would otherwise pass for a code.
 _MEASURE = re.compile(
-    rf"(?:{CURRENCY_CODES}|x)-?[\d.,]+[a-z]{{0,2}}|\d+e\d\d?|\d+(?:x\d+)+[a-z]*|(?:\d+(?:[dhms]|ft|in|lb|oz)){{2,4}}"
+    rf"(?:{CURRENCY_CODES}|x)-?[\d.,]+[a-z]{{0,2}}|\d+e\d\d?|\d+(?:x\d+)+[a-z]*|(?:\d+(?:[dhms]|ft|in|st|lbs?|oz)){{2,4}}"
     r"|[1-9]\d{0,2}(?:\.\d{3}){2,12}(?:,\d+)?|\d+[ck]?m[23]",
     re.IGNORECASE,
 )
@@ -52,6 +53,7 @@ _VERSION_BEFORE = re.compile(
     r"|Ubuntu|Debian|Linux|Android|iOS|macOS|OS X|Windows|PostgreSQL|MySQL|Kubernetes|CUDA|TLS|USB|Bluetooth)"
     rf":?{GAP}|[a-z](?:==|>=|<=|~=))\Z"
 )
+_ANY_CASE_VERSION_BEFORE = re.compile(_VERSION_BEFORE.pattern, re.IGNORECASE)
 _AMOUNT_AFTER = re.compile(rf"{GAP}?(?:%|(?:[mb]illion|percent|inch(?:es)?|tons|[KMGT]B)\b)")
 _NAMING_BEFORE = re.compile(
     r"\b(?:(?:order|invoice|account|serial|tracking|reference|ref|ticket|policy|receipt|booking|confirmation)"
@@ -71,7 +73,9 @@ _OVERLONG = re.compile(rf"\d(?<![\d,]\d)(?:(?:,(?=\d{{3}}\b)|\.(?=\d{{4}}))?\d){
 def find_identifiers(plain: str) -> list[tuple[int, int]]:
     """Return the start and end of each identifier, version and phone number, in order and apart."""
     found = [match.span() for pattern in (_PHONE, _OVERLONG) for match in pattern.finditer(plain)]
-    found += [token.span() for token in _tokens_with_digits(plain) if _is_identifier(plain, token)]
+    rand_signs = set(find_rand_signs(plain).values())
+    tokens = (token for token in _tokens_with_digits(plain) if token.start() not in rand_signs)
+    found += [token.span() for token in tokens if _is_identifier(plain, token)]
     merged: list[tuple[int, int]] = []
     for start, end in sorted(found):
         if merged and start < merged[-1][1]:
@@ -79,6 +83,11 @@ def find_identifiers(plain: str) -> list[tuple[int, int]]:
         else:
             merged.append((start, end))
     return merged
+
+
+def follows_version_word(lower: str, start: int) -> bool:
+    """Whether a word such as "release" or "ubuntu" stands before `start` in a lower-cased text."""
+    return match_before(_ANY_CASE_VERSION_BEFORE, lower, start) is not None
 
 
 def _tokens_with_digits(plain: str) -> Iterator[re.Match[str]]:

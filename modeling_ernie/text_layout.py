@@ -10,7 +10,7 @@ from operator import attrgetter
 
 from .text_blocks import Block, LineGroup, group_lines, heading_marks, make_block
 from .text_lists import is_short_form, nest
-from .text_markup import Line, Span, blanked, find_markup, split_lines
+from .text_markup import Line, Span, blanked, find_footnote_marks, find_markup, split_lines
 from .text_table_cells import Grid
 from .text_tables import Cell, Table, build_table, find_grids
 
@@ -80,7 +80,8 @@ def read_layout(text: str) -> Layout:
     marks, bars = _table_marks(grids, tables, lines, bare)
     marks += _list_marks(flowing, [first for first, _ in places], lines, bare)
     marks += [span for group in groups if group.is_heading for span in heading_marks(lines[group.first])]
-    plain = blanked(bare, marks, bars)
+    # Blanked any earlier, a footnote's mark would leave two spaces, which part cells.
+    plain = blanked(bare, marks + find_footnote_marks(text), bars)
     return Layout(text, plain, _linked_blocks(parts, places, tables, lines, plain), tables)
 
 

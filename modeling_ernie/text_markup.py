@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from .text_number_words import match_before
+from .text_units import unit_named
+
 Span = tuple[int, int]
 
 LINE_BREAK = re.compile(r"\r\n|[\n\r\f\u2028\u2029]")
@@ -24,6 +27,12 @@ PAIRS = (
     re.compile(r"(_(?<![\w/.\\]_))(?=[^\s_])[^_\n]{1,300}(?:\n[^_\n]{1,200})?(?<=\S)(_)(?!\w)"),
 )
 CODE_PAIR = PAIRS[0]
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+RAISED_AFTER_WORD = re.compile(
+    rf"[{RAISED}](?<=[^\W\d_{RAISED}]{{2}}.)[{RAISED}]*+(?:,[{RAISED}]++)*+(?![\w⁺⁻])"
+)
+WORD_BEFORE = re.compile(r"[^\W\d_]+\Z")
+MAX_SYMBOL_LENGTH = 3
 LEADER = re.compile(r"\.{4,}|-{4,}|={4,}|\.(?: \.){4,}(?!\d)")
 
 
@@ -84,6 +93,18 @@ def find_markup(text: str, lines: list[Line]) -> list[Span]:
     if len(lines) > 1:  # in a text of one line, a run of dots is an ellipsis
         spans += [found.span() for found in LEADER.finditer(visible)]
     return spans
+
+
+def find_footnote_marks(text: str) -> list[Span]:
+    """Find the raised digits that follow a word, as in "Ann Lee¹", apart from powers such as "km²"."""
+    return [found.span() for found in RAISED_AFTER_WORD.finditer(text) if not _is_power(text, found)]
+
+
+def _is_power(text: str, raised: re.Match[str]) -> bool:
+    word = match_before(WORD_BEFORE, text, raised.start())
+    if word is None or raised[0] not in ("²", "³"):
+        return False
+    return unit_named(word[0]) is not None or (len(word[0]) <= MAX_SYMBOL_LENGTH and word[0].islower())
 
 
 def blanked(text: str, spans: Iterable[Span], bars: Iterable[int] = ()) -> str:

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .text_number_words import CURRENCY_SIGNS, GAP, JOIN, any_of, fold_case, match_before
+from .text_rand import find_rand_signs
+from .text_stones import stone_end
 from .text_units import DOLLARS, RATES, UNIT_SPELLING, UNITS, is_currency, unit_named
 
 # How many characters on each side may say what "pounds" or "quarters" are.
@@ -16,6 +18,8 @@ _CURRENCY_BEFORE = re.compile(rf"({CURRENCY}){GAP}?(?:[-−–(]{GAP}?)?\Z")
 # Most numbers follow a plain word, which is quicker to rule out than a sign is to find.
 _PLAIN_WORD_ENDS = re.compile(r"(?<=[a-z,] )(?<![Rr][sp] )(?<!usd |eur |gbp )|(?<=\d[-–:])")
 _LONGEST_CURRENCY = 9
+_CONTINENTAL_AFTER = re.compile(rf"{GAP}?(?:[dns]?kr|kron(?:[ae]|er|ur)|kč|lei|zl|лв|руб|грн)\b")
+_CONTINENTAL_BEFORE = re.compile(r"\b[dns]?kr\.?[^\S\n]?-?\Z")
 _FOREIGN_DOLLARS = any_of(
     spelling.lower() for code in DOLLARS - {"USD"} for spelling in (code, *UNITS[code].words)
 )
@@ -54,8 +58,6 @@ _SIZE_WORDS = "long|wide|tall|high|deep|thick"
 # What must follow a spelling that is also an everyday word, for it to be a unit.
 _MUST_FOLLOW = {
     "in": re.compile(rf"[,;)/]|\.(?!\w)|[^\S\n]*(?:\||\Z|\n\n)|{GAP}(?:{_SIZE_WORDS}|x|×|by|in|of rain)\b"),
-    "stone": re.compile(rf"(?![-\s]+[a-z])|{GAP}(?:in|and|or)\b"),
-    "stones": re.compile(rf"{GAP}\d"),
     "second": re.compile(
         rf"(?!{JOIN}(?:half|quarter|period|place|round|hand|class|year|team|grade|floor|lieut))"
     ),
@@ -85,7 +87,6 @@ _LOWER_CASE_ONLY = frozenset(
         "sec",
         "gal",
         "cal",
-        "stone",
         "second",
     ]
 )
@@ -94,7 +95,10 @@ _MINUTES_BEFORE = re.compile(rf"\d ?(?:h|hrs?){GAP}?\Z")
 _SECONDS_AFTER = re.compile(rf"{GAP}?\d\d?(?:\.\d+)? ?s\b")
 _TIMING_BEFORE = re.compile(r"(?:\b(?:took|takes|lasted|waited|timeout(?: of)?|every|duration|ttl):? )\Z")
 _CLOCK_OR_PLACE_BEFORE = re.compile(r"(?:\d:|[°º] ?(?:\d\d?['’′] ?)?|\d ?n[ ,|]+)\Z")
-_NAME_AFTER = re.compile(r"\.? [A-Z][a-z]")
+_NAME_AFTER = re.compile(
+    r"\.? (?!(?:The[ny]?|This|That|There|It|He|She|We|You|Her|His|No|An|In|On|At|By|For|If|After|Add)\b)"
+    r"[A-Z][a-z]"
+)
 YEAR = re.compile(r"1\d{3}|20\d\d")
 
 
@@ -112,12 +116,19 @@ class Source:
         return (declared and unit_named(declared[1])) or "USD"
 
     @cached_property
+    def rand_signs(self) -> dict[int, int]:
+        """The offset of each "R" that means rand, by that of its amount."""
+        return find_rand_signs(self.text)
+
+    @cached_property
     def writes_decimal_commas(self) -> bool:
         """Whether amounts are written as "12,50 €" or "4,2 kg", and never as "12.50"."""
         if re.search(r"\.(?<=\d\.)\d\d?\b(?!\.\d)", self.lower):
             return False
         return any(
-            currency_before(self, match.start()) or _UNIT_AFTER.match(self.lower, match.end())
+            currency_before(self, match.start())
+            or _UNIT_AFTER.match(self.lower, match.end())
+            or has_continental_sign(self.lower, *match.span())
             for match in re.finditer(r"(?<![\d.,])[\d.]{1,20},\d\d?\b(?![.,]\d)", self.lower)
         )
 
@@ -135,8 +146,15 @@ class Measure(NamedTuple):
     end: int
 
 
+def has_continental_sign(lower: str, start: int, end: int) -> bool:
+    """Whether a sign such as "kr" stands by the number. It shows money, though not in a known currency."""
+    return bool(_CONTINENTAL_AFTER.match(lower, end) or match_before(_CONTINENTAL_BEFORE, lower, start))
+
+
 def currency_before(source: Source, start: int) -> str:
     """Return the currency whose sign or code stands before the number at `start`, or ""."""
+    if start in source.rand_signs:
+        return "ZAR"
     if _PLAIN_WORD_ENDS.match(source.text, start):
         return ""
     sign = _CURRENCY_BEFORE.search(source.lower, max(0, start - _LONGEST_CURRENCY), start)
@@ -161,6 +179,8 @@ def unit_after(source: Source, start: int, end: int, value: Decimal) -> Measure 
             or (value < 1000 and _is_outside_quotes(lower, start))
         )
         return Measure("foot" if mark[1] else "inch", "", mark.end()) if mark[1] or is_inches else None
+    if stone := stone_end(text, lower, start, end):
+        return Measure("stone", "", stone)
     article = _OF_A.match(lower, end) if 0 < value < 1 and "." not in lower[start:end] else None
     match = _UNIT_AFTER.match(lower, article.end() if article else end)
     if match is None or not _is_unit(source, start, end, match):
@@ -225,6 +245,8 @@ def _is_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool
         return word in RATES and (
             word != "kt" or bool(_WIND_WORD.search(lower, max(0, start - NEARBY), end + NEARBY))
         )
+    if unit.name == "stone":  # `stone_end` has turned it down.
+        return False
     is_year = YEAR.fullmatch(lower, start, end) is not None
     if unit.dimension == "money" and word in _SIGNS:
         # A sign belongs to the number that it touches: "5 $20 bills".
@@ -271,7 +293,7 @@ def _is_letter_a_unit(source: Source, start: int, end: int, match: re.Match[str]
         return not link and (len(digits) < 3 or "." in digits) and digits + letter not in ("2d", "3d")
     if source.text[match.start("unit")].isupper():  # "5G" and "10 W Main Street"
         return (len(digits) > 2 or letter != "g") and not (
-            link and _NAME_AFTER.match(source.text, match.end())
+            link and digits.isdecimal() and _NAME_AFTER.match(source.text, match.end())
         )
     return True
 

@@ -6,7 +6,7 @@ from math import gcd
 from unicodedata import numeric
 
 from .text_identifiers import CURRENCY_CODES, MAX_DIGITS
-from .text_measures import Source, currency_before, unit_after
+from .text_measures import YEAR, Source, currency_before, has_continental_sign, unit_after
 from .text_number_words import (
     CURRENCY_SIGNS,
     EXACT,
@@ -18,6 +18,7 @@ from .text_number_words import (
     match_before,
     read_scales,
 )
+from .text_stones import stone_end
 from .text_units import UNITS
 
 FRACTION_SIGNS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
@@ -70,7 +71,7 @@ _NO_AMOUNT_AFTER = re.compile(
     r"|resolution|display|monitor|screen|gold|company|corp|filing)\b"
 )
 _MONEY_RANGE_BEFORE = re.compile(rf"[{CURRENCY_SIGNS}][\d.]+[kmb]?(?:[-–]|{GAP}to{GAP})\Z")
-_CODE_BEFORE = re.compile(rf"\b(?:{CURRENCY_CODES}|ad|fy)\Z|\d(?:[dhm]|ft|lb)\Z")
+_CODE_BEFORE = re.compile(rf"\b(?:{CURRENCY_CODES}|ad|fy)\Z|\d(?:[dhm]|ft|st|lb)\Z")
 LABEL_BEFORE = re.compile(
     rf"(?:\b(?:{MONTH_NAME}|week|day|round|game|season|chapter|page|section|article|route|room|phase|stage"
     rf"|level|grade|age|aged|number|no|figure|table|quarter|year)\.?{GAP}|#|\d[-–:/]|\d{GAP})\Z"
@@ -83,7 +84,7 @@ def read_figures(source: Source, match: re.Match[str]) -> list[tuple[int, Readin
     lower, written, (start, end) = source.lower, match[0], match.span()
     if written in FRACTION_SIGNS:
         return [(start, read_scales(lower, end, _sign_value(written)))]
-    if _is_part_of_name(source.text, lower, start, end):
+    if start not in source.rand_signs and _is_part_of_name(source.text, lower, start, end):
         return []
     if fraction := _read_slashed(source, start):
         return [(start, fraction)]
@@ -129,12 +130,13 @@ def _is_continental(source: Source, match: re.Match[str]) -> bool:
         return False
     measure = unit_after(source, start, end, Decimal(1))
     unit = currency_before(source, start) or (measure.unit if measure else "")
+    has_sign = has_continental_sign(lower, start, end)
     if is_grouped:
-        return (unit in ("EUR", "IDR") or source.writes_decimal_commas) and not _PRICE_OF_A_UNIT.match(
-            lower, end
-        )
+        is_local = has_sign or unit in ("EUR", "IDR") or source.writes_decimal_commas
+        return is_local and not _PRICE_OF_A_UNIT.match(lower, end)
     return bool(
-        (unit and unit != "yard")
+        has_sign
+        or (unit and unit != "yard")
         or read_scales(lower, end, Decimal(1)).scale > 1
         or (fills_cell(lower, start, end) and "|" in lower[max(0, start - LOOK_BACK) : end + LOOK_BACK])
         or (source.writes_decimal_commas and not match_before(LABEL_BEFORE, lower, start))
@@ -201,7 +203,7 @@ def _is_plausible_grouping(lower: str, spaced: re.Match[str]) -> bool:
 
 def _read_suffixes(source: Source, start: int, end: int, value: Decimal) -> Reading:
     lower = source.lower
-    if suffix := _ORDINAL_SUFFIX.match(lower, end):
+    if (suffix := _ORDINAL_SUFFIX.match(lower, end)) and not stone_end(source.text, lower, start, end):
         return Reading(suffix.end(), value)
     # An exponent past the limit is part of a code, such as "4e71" in a ticket's id.
     if (exponent := _EXPONENT.match(lower, end)) and abs(int(exponent[0][1:])) + end - start <= MAX_DIGITS:
@@ -217,7 +219,12 @@ def _read_suffixes(source: Source, start: int, end: int, value: Decimal) -> Read
     if (short := _SHORT_SCALE.match(lower, end)) and _is_scale(source, start, short):
         power = _SHORT_SCALES[short[2]]
         return Reading(short.end(), Decimal(f"{EXACT.scaleb(value, power):f}"), 10**power)
-    return read_scales(lower, end, value)
+    reading = read_scales(lower, end, value)
+    has_part = reading.scale == 1 and reading.end > end
+    # The half of "£72 and a half plot" or "in 1990 and a half century on" is something else's.
+    if has_part and (currency_before(source, start) or YEAR.fullmatch(lower, start, end)):
+        return Reading(end, value)
+    return reading
 
 
 def _is_scale(source: Source, start: int, short: re.Match[str]) -> bool:

@@ -54,7 +54,7 @@ def bracketed_span(source: Source, start: int, end: int) -> tuple[int, int] | No
     """Return the span of a number with its brackets, if they make it negative and are no mere aside."""
     lower = source.lower
     closing = _BRACKET_CLOSES.match(lower, end)
-    opening = match_before(_BRACKET_OPENS, lower, start) if closing else None
+    opening = match_before(_BRACKET_OPENS, lower, source.rand_signs.get(start, start)) if closing else None
     if closing is None or opening is None or not lower[start].isdecimal() and lower[start] != ".":
         return None
     left, right = opening.start("bracket"), closing.end()

@@ -109,11 +109,16 @@ def _read_mentions(source: Source) -> list[_Mention]:
             negative, scale = (negative[0], closed), scale * outer_scale
             unit_start = end if "%" in lower[end:closed] else closed
         else:
-            negative = signed_span(
-                lower, start, end, floor, previous is not None and previous.number.value >= 0
-            )
+            after_positive = previous is not None and previous.number.value >= 0
+            negative = signed_span(lower, source.rand_signs.get(start, start), end, floor, after_positive)
         measure = _read_unit(source, start, unit_start, value)
-        if measure.end > end and measure.unit and (half := _AND_A_HALF.match(lower, measure.end)):
+        # The half of "£72 a year and a half plot" is no part of the rate.
+        if (
+            measure.end > end
+            and measure.unit
+            and not measure.per
+            and (half := _AND_A_HALF.match(lower, measure.end))
+        ):
             end, value = half.end(), EXACT.add(value, Decimal("0.5"))
         if negative:
             start, end, value = negative[0], max(end, negative[1]), EXACT.minus(value)
@@ -196,6 +201,8 @@ def _part_unit(lower: str, whole: _Mention, part: _Mention) -> str:
         and (link[0] == "-" or link[0] == " " and _HEIGHT_ENDS.match(lower, small.end))
     ):
         unit = "inch"
+    elif large.unit == "stone" and not unit and link[0] == " " and _HEIGHT_ENDS.match(lower, small.end):
+        unit = "pound"
     elif large.unit == "hour" and not unit and small.end - small.start == 2:
         is_last = (
             link[0] == " " and lower[whole.unit_end - 2].isdecimal() and _HEIGHT_ENDS.match(lower, small.end)

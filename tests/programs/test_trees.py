@@ -128,6 +128,13 @@ def test_a_filter_leaves_only_the_kept_rows_as_evidence():
         ("Q | ratio | 2 | 15", "The slot is 2 hours, and a talk takes 15 minutes.", "8"),
         ("Q | per | 10 | 5", "It took 10 hours over 5 days.", "2 hours"),
         ("In km? | number in km | 1,250", "The path is 1,250 metres.", "1.25 km"),
+        ("In km/h? | number in km/h | 10", "It ran at 10 m/s.", "36 km/h"),
+        ("In mph? | number in mph | 100", "It ran at 100 kph.", "62.14 mph"),
+        ("Q | number | 20", "It blew at 20 knots.", "20 knots"),
+        ("Q | number | 40", "She charges $40 a day.", "$40/day"),
+        ("Q | total | [run: 19]", "She got 12, 14, 19 and 16, each out of 20.", "61"),
+        ("Q | total | [run: 19]", "Out of 20, she got 12, 14, 19 and 16, a total of 61.", "61"),
+        ("Q | total | [run: 19]", "Ayr total 12; Cove total 14; Rye total 19; Ely total 16.", "61"),
         ("Q | share | 500 | 2", "We used 500 g of the 2 kg.", "25%"),
         (
             "Q | after | 31 January 2024 | one",

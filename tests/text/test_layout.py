@@ -311,3 +311,8 @@ def test_a_table_has_the_same_cells_in_every_spelling(rows):
 def test_a_table_that_cannot_be_spelled_is_an_error(rows, spelling, cause):
     with pytest.raises(ValueError, match=cause):
         spell_table(rows, spelling)
+
+
+def test_a_footnote_mark_leaves_its_word_and_a_power_stays():
+    layout = read_layout("Ann Lee¹ and Bo Wu²,³ met Cy Ray² on 5 km² to discuss mc², 10³ and Ca²⁺.")
+    assert layout.plain == "Ann Lee  and Bo Wu    met Cy Ray  on 5 km² to discuss mc², 10³ and Ca²⁺."
