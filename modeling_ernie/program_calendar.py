@@ -79,7 +79,7 @@ def elapsed(first: Date, second: Date, unit: str) -> Decimal:
     earlier, later = sorted(_on_one_timeline([first, second]), key=order_key)
     if unit in _MONTHS_IN:
         if not (earlier.day and later.day):
-            if _MONTHS_IN[unit] % 12 or (first.month and second.month):
+            if _MONTHS_IN[unit] % 12:
                 return Decimal(calendar_gap(first, second, "month") // _MONTHS_IN[unit])
             return Decimal(calendar_gap(first, second, "year") * 12 // _MONTHS_IN[unit])
         months = _month_number(later) - _month_number(earlier)
@@ -94,18 +94,7 @@ def elapsed(first: Date, second: Date, unit: str) -> Decimal:
     if first.seconds is not None or second.seconds is not None:
         _require(first, "seconds")
         _require(second, "seconds")
-    seconds = abs(days * DAY + _clock(later) - _clock(earlier))
-    if 0 < DAY - seconds <= _UNTOLD_NIGHT and _may_tell_end_first(first, second):
-        seconds = DAY - seconds
-    return seconds / _SECONDS_IN[unit]
-
-
-def _may_tell_end_first(first: Date, second: Date) -> bool:
-    """Whether two times may be one night's, told backwards: "home at 12:30 am, having left at 8:15 pm"."""
-    dates = (first, second)
-    if any(not _is_time_alone(date) or date.opens_range or date.range_anchor is not None for date in dates):
-        return False
-    return bool(_clock(dates[_telling_order(dates)[-1]]) % DAY)  # A midnight told last ends the day.
+    return abs(days * DAY + _clock(later) - _clock(earlier)) / _SECONDS_IN[unit]
 
 
 def calendar_gap(first: Date, second: Date, unit: str) -> int:
@@ -124,7 +113,7 @@ def shift(date: Date, amount: Decimal, unit: str) -> Date:
     """Return the instant that much later, or earlier for a negative amount. It has the parts of `date`."""
     if unit not in SHIFT_UNITS:
         raise ImpossibleProgram(f"{unit or 'a plain number'} is not a period of time")
-    date = replace(date, rival=None, range_anchor=None, opens_range=False)
+    date = replace(date, rival=None, range_anchor=None)
     if unit in _SECONDS_IN and _is_time_alone(date):
         return _at_clock(date, _clock(date) + amount * _SECONDS_IN[unit])[1]
     if unit in _MONTHS_IN:

@@ -50,7 +50,6 @@ class Date:
     twelve_hour: bool = False  # Written with am or pm.
     quarter: int | None = None  # A quarter's `month` is its first.
     range_anchor: int | None = None  # The anchor of the date that opens the period which this one ends.
-    opens_range: bool = False
     rival: "Date | None" = None  # The day-first reading, where the text leaves the order open.
 
 
@@ -133,14 +132,10 @@ def _read_last_year(lower: str, form: DateForm) -> None:
 def _read(lower: str, forms: list[DateForm]) -> list[Date]:
     link_periods(lower, forms)
     years = iter(fill_years(lower, [form for form in forms if form.year or form.month]))
-    openers = {form.opener.anchor for form in forms if form.opener}
-    return [
-        _date(form, next(years) if form.year or form.month else None, form.anchor in openers)
-        for form in forms
-    ]
+    return [_date(form, next(years) if form.year or form.month else None) for form in forms]
 
 
-def _date(form: DateForm, year: int | None, opens_range: bool) -> Date:
+def _date(form: DateForm, year: int | None) -> Date:
     written, month, day = form.year is not None, form.month, form.day
     if month and day and not is_real_day(year, month, day):
         if not written and is_real_day(None, month, day):
@@ -158,7 +153,6 @@ def _date(form: DateForm, year: int | None, opens_range: bool) -> Date:
         form.anchor,
         quarter=form.quarter,
         range_anchor=opener,
-        opens_range=opens_range,
     )
     return _with_clock(date, form.clock) if form.clock else date
 
