@@ -31,8 +31,17 @@ _QUALIFIER = (
     "more|fewer|additional|extra|further|full|whole|consecutive|straight|total|net|rushing|passing|receiving"
     "|level|heaped|heaping"
 )
+# A list, since any word at all would give a unit to the 5 of "5 died days later".
+TIME_QUALIFIER = (
+    r"(?:(?:un)?(?:paid|used|interrupted|broken)|successive|continuous|contiguous|clear|completed?|entire|long"
+    r"|short|remaining|accrued|billable|billed|overtime|sick|vacation|holiday|personal|school|academic|rest"
+    r"|regular|normal|standard|actual|elapsed|subsequent|preceding|separate|free|busy|rainy|dry|wet|hard)"
+    rf"(?={GAP}(?:(?:business|working|calendar){GAP})?(?:minute|hour|day|night|week|month|year)s?\b)"
+)
 _UNIT_ENDS = rf"(?:{UNIT_SPELLING}|(?:[dhm]|ft|lb)(?=\d\d?[a-z])|h(?:rs?)?(?=[0-5]\d\b))"
-_UNIT_AFTER = re.compile(rf"\+?(?P<link>{JOIN}?(?:(?:{_QUALIFIER}){GAP})?)(?P<unit>{_UNIT_ENDS})")
+_UNIT_AFTER = re.compile(
+    rf"\+?(?P<link>{JOIN}?(?:(?:{_QUALIFIER}|{TIME_QUALIFIER}){GAP})?)(?P<unit>{_UNIT_ENDS})"
+)
 _OF_A = re.compile(rf"(?:{JOIN}of)?{JOIN}an?\b")
 _FEET_OR_INCHES = re.compile(r"(['’′])(?= ?\d\d?(?:\.\d+)?(?:[\"”″]|''))|(?:[\"”″]|'')")
 _OPEN_QUOTE = re.compile(r"(?:(?<!\d)\"(?![\s.,;)])|“|''|``)[^\"”]*\Z")
@@ -64,6 +73,7 @@ _MUST_FOLLOW = {
     "foot": re.compile(rf"(?!{JOIN}(?:soldier|guard|regiment|patrol))"),
     "cup": re.compile(rf"(?!{JOIN}(?:final|match|game|tie|title|win))"),
     "night": re.compile(rf"(?!{JOIN}(?:game|shift|club|raid|fighter))"),
+    "gr": re.compile(rf"(?!{JOIN}(?:bullet|fmj|jhp|broadhead|arrow))"),  # grains
     "pp": re.compile(r"(?!\.)"),
     **dict.fromkeys("dglpstw", re.compile(r"(?![-&'’]\w|\.[a-z]|\)\()")),
 }
@@ -94,6 +104,16 @@ _DECADE_BEFORE = re.compile(rf"(?:\b(?:the|his|her|their|my|early|late|mid|and|o
 _MINUTES_BEFORE = re.compile(rf"\d ?(?:h|hrs?){GAP}?\Z")
 _SECONDS_AFTER = re.compile(rf"{GAP}?\d\d?(?:\.\d+)? ?s\b")
 _TIMING_BEFORE = re.compile(r"(?:\b(?:took|takes|lasted|waited|timeout(?: of)?|every|duration|ttl):? )\Z")
+_TIMING_AFTER = re.compile(
+    rf"{GAP}(?:time-?out|timer|delay|interval|ttl|cool-?down|back-?off|latency|pause|grace period)s?\b"
+)
+_MODERN_DECADE = re.compile(r"(?:19\d|20[0-3])0")
+_SIZE_AFTER = re.compile(rf"\.?{GAP}(?:{_SIZE_WORDS}|x|×|of (?:rain|snow))\b")
+_NO_OBJECT_AFTER = re.compile(rf"{GAP}(?:of|at|on|from|was|were|fell)\b|  ")
+_GAUGE_BEFORE = re.compile(
+    r"\b(?:rain|snow|precip|hail|depth|length|width|height|diameter|size)[^\n$£€]{0,40}\Z"
+)
+_LINE_ENDS = re.compile(r" *\r?\n")
 _CLOCK_OR_PLACE_BEFORE = re.compile(r"(?:\d:|[°º] ?(?:\d\d?['’′] ?)?|\d ?n[ ,|]+)\Z")
 _NAME_AFTER = re.compile(
     r"\.? (?!(?:The[ny]?|This|That|There|It|He|She|We|You|Her|His|No|An|In|On|At|By|For|If|After|Add)\b)"
@@ -264,10 +284,13 @@ def _is_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool
         and (unit.dimension in ("time", "money") or written != word)
     ):
         return "-" in link
-    if word in _LOWER_CASE_ONLY and written != word:
+    if written == "IN":
+        return _is_capital_inch(source, start, end, match)
+    if word in _LOWER_CASE_ONLY and written != word or written == "Gr" and link:
         return False
     # The next line may open with a label of its own, such as "Days: 3".
-    if "\n" in link and (written.istitle() or len(word) == 1 or lower.startswith(":", match.end())):
+    opens_label = written.istitle() or text[slice(*match.span("link"))].istitle()
+    if "\n" in link and (opens_label or len(word) == 1 or lower.startswith(":", match.end())):
         return False
     if unit.name == "quarter":
         return word != "quarter" and bool(_BUSINESS_WORD.search(lower, max(0, start - NEARBY), end + NEARBY))
@@ -278,14 +301,38 @@ def _is_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool
     return len(word) > 1 or not word.isalpha() or _is_letter_a_unit(source, start, end, match)
 
 
+def _is_capital_inch(source: Source, start: int, end: int, match: re.Match[str]) -> bool:
+    """Tell the inches of "RAIN 1.50 IN" from "1.50 IN CASH" and "3 IN 1"."""
+    lower, stop = source.lower, match.end()
+    before = source.text[max(0, start - NEARBY) : start].rpartition("\n")[2]
+    if match["link"] not in ("", " ") or before != before.upper():
+        return False
+    if _SIZE_AFTER.match(lower, stop) or before.endswith(("FT ", "FT. ")):
+        return True
+    is_gauged = bool(_GAUGE_BEFORE.search(before.lower()))
+    if lower[start:end].isdecimal() and not is_gauged:
+        return False
+    return bool(
+        _MUST_FOLLOW["in"].match(lower, stop)
+        or _NO_OBJECT_AFTER.match(lower, stop)
+        or (is_gauged and _LINE_ENDS.match(lower, stop))
+    )
+
+
 def _is_letter_a_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool:
     letter, link, digits = match["unit"], match["link"], source.lower[start:end]
     is_scaled_weight = letter == "t" and digits.endswith("illion")
-    if not (digits[-1].isdecimal() or is_scaled_weight) or (link.strip() and letter != "m"):
+    has_spread = "(" in digits or "[" in digits  # "3.7 (3.3-4.0) h"
+    if not (digits[-1].isdecimal() or is_scaled_weight or has_spread) or (link.strip() and letter != "m"):
         return False
     if match_before(_CLOCK_OR_PLACE_BEFORE, source.lower, start) or source.text[match.start("unit")] == "w":
         return False
     if letter == "s":
+        is_timed = _TIMING_AFTER.match(source.lower, match.end()) or match_before(
+            _TIMING_BEFORE, source.lower, start
+        )
+        if is_timed and not _MODERN_DECADE.fullmatch(digits):
+            return True
         return not (
             digits.endswith("0") and len(digits) > 2 or match_before(_DECADE_BEFORE, source.lower, start)
         )

@@ -66,10 +66,19 @@ _SHORT_SCALE = re.compile(rf"({GAP})?({'|'.join(_SHORT_SCALES)})\b(?!&|-(?![{CUR
 _COUNTED_AFTER = re.compile(
     rf"\+?{GAP}(?:people|men|women|children|staff|{CURRENCY_CODES}|(?!was|has|its|towards|hurdles)[a-z]{{2,}}[^\Wsui]s)\b"
 )
+_CAPITALS_AFTER = re.compile(rf"{GAP}[A-Z]{{2}}")
 _NO_AMOUNT_AFTER = re.compile(
     rf"{GAP}(?:long|tall|wide|high|deep|pole|cable|rope|race|run|sprint|relay|freestyle|hurdles|tv|uhd|hdr|video"
     r"|resolution|display|monitor|screen|gold|company|corp|filing)\b"
 )
+_MILLIONS_OF = re.compile(
+    rf"\+?{GAP}(?:shares|units|users|customers|people|barrels|tons|dollars|euros|pounds|{CURRENCY_CODES})\b"
+    rf"|{GAP}?[{CURRENCY_SIGNS}](?! ?\d)"
+)
+_MONEY_LABEL = re.compile(rf"(?:[{CURRENCY_SIGNS}]|\b(?:{CURRENCY_CODES}))\)?[ \t]*(?:\||$)", re.MULTILINE)
+_HEADER_REACH = 600
+_TIMES_BEFORE = re.compile(r"(?<![\w.])(?!0x)(?:\d+(?:\.\d+)?x)+\Z")
+_TIMES_A_PRICE = re.compile(r"(?<=\d x)\d+\.\d\d\b(?!\.\d)")
 _MONEY_RANGE_BEFORE = re.compile(rf"[{CURRENCY_SIGNS}][\d.]+[kmb]?(?:[-–]|{GAP}to{GAP})\Z")
 _CODE_BEFORE = re.compile(rf"\b(?:{CURRENCY_CODES}|ad|fy)\Z|\d(?:[dhm]|ft|st|lb)\Z")
 LABEL_BEFORE = re.compile(
@@ -177,6 +186,8 @@ def _is_part_of_name(text: str, lower: str, start: int, end: int) -> bool:
     letter = text[start - 1 : start]
     if not (letter.isascii() and letter.isalpha()) or match_before(_CODE_BEFORE, lower, start):
         return False
+    if letter == "X" and (match_before(_TIMES_BEFORE, lower, start) or _TIMES_A_PRICE.match(lower, start)):
+        return False
     return letter.isupper() or (end - start == 1 and not lower.startswith("-", end) and letter != "x")
 
 
@@ -250,5 +261,19 @@ def _is_scale(source: Source, start: int, short: re.Match[str]) -> bool:
         return is_counted and written in ("k", "K", "M", "mil")
     if (letters == "k" or written == "M") and digits + written not in ("3M", "4K"):
         return True
+    if letters == "mm":
+        return written != "mm" and _is_mm_millions(source, start, end, is_counted)
     is_figure = "." in digits or fills_cell(lower, start, end) and letters != "b"
-    return written != "mm" and (is_counted or (written.isupper() and is_figure))
+    return is_counted or (written.isupper() and is_figure)
+
+
+def _is_mm_millions(source: Source, start: int, end: int, is_counted: bool) -> bool:
+    """Tell "6MM subscribers" and a cell under "Sales ($)" from the millimetres of "6MM BOLTS"."""
+    lower = source.lower
+    if _MILLIONS_OF.match(lower, end):
+        return True
+    if is_counted:
+        return not _CAPITALS_AFTER.match(source.text, end)
+    return fills_cell(lower, start, end) and bool(
+        _MONEY_LABEL.search(lower, max(0, start - _HEADER_REACH), start)
+    )

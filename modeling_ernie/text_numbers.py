@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from .text_identifiers import MAX_DIGITS
-from .text_measures import YEAR, Measure, Source, currency_before, read_measure
+from .text_measures import TIME_QUALIFIER, YEAR, Measure, Source, currency_before, read_measure
 from .text_number_figures import LABEL_BEFORE
 from .text_number_signs import bracketed_span, signed_span
 from .text_number_words import (
@@ -39,8 +39,17 @@ _NET_TERMS = frozenset(map(str, (7, 10, 14, 15, 20, 21, 28, 30, 45, 60, 75, 90, 
 _TERMS_END = re.compile(r"(?![-\w%]|[.,]\d| +(?!from|after|terms|of|eom|and|on|with|for|payment)[a-z])")
 _AND_A_HALF = re.compile(rf"{GAP}and{GAP}a{GAP}half\b(?!{JOIN}(?:hour|mile|cup|day))")
 _PART_LINK = re.compile(rf"(?:(?<![a-z]{{4}})\.)?,?{JOIN}?(?:and{GAP})?")
+_OWN_KIND_AFTER = re.compile(rf"{GAP}{TIME_QUALIFIER}")  # "6 unpaid weeks and 4 sick days"
 _APART_AFTER = re.compile(rf",?{GAP}respectively")
 _HEIGHT_ENDS = re.compile(rf"[.,;)](?!\d)|\s*(?:\||\Z)|{GAP}(?:tall|and)\b")
+_PLUS_MINUS = rf"(?:±|\+/?[-−–]|\+ / -){GAP}?"
+_MARGIN_LINK = re.compile(rf"{GAP}?{_PLUS_MINUS}")
+_FIGURE = r"\d{1,9}(?:,\d{3}){0,4}(?:\.\d{1,9})?"
+_SPREAD = re.compile(
+    rf"{GAP}?[(\[](?:(?:{_PLUS_MINUS}|s[de][ :=]{{1,3}}){_FIGURE}"
+    rf"|(?:(?:iqr|range|(?:9\d% )?ci)[,:]?{GAP})?"
+    rf"(?P<low>{_FIGURE})(?: ?[-–] ?|{GAP}to{GAP}|, )(?P<high>{_FIGURE}))[)\]]"
+)
 # The smaller units that may complete each unit, as in "2 lb 3 oz".
 _PARTS = {
     "year": ("month", "day"),
@@ -88,6 +97,7 @@ def find_numbers(plain: str) -> list[Number]:
     for first, second in pairwise(mentions):
         first.number = _share_scale(source.lower, first.number, second.number)
     mentions = _join_compounds(source.lower, mentions)
+    _share_across_spreads(source, mentions)
     _share_units(source, mentions)
     return [mention.number for mention in mentions]
 
@@ -187,6 +197,7 @@ def _part_unit(lower: str, whole: _Mention, part: _Mention) -> str:
     if (
         not (large.unit in _PARTS or is_money)
         or large.per
+        or _OWN_KIND_AFTER.match(lower, small.end)
         or large.value < 0
         or large.value != int(large.value)
     ):
@@ -227,6 +238,34 @@ def _joined(parts: list[_Mention]) -> _Mention:
         value = EXACT.fma(part.number.value, EXACT.divide(factor.numerator, factor.denominator), value)
     end = last.end if last.per else parts[-1].unit_end
     return _Mention(Number(first.start, end, value, unit, last.per), parts[-1].unit_end)
+
+
+def _share_across_spreads(source: Source, mentions: list[_Mention]) -> None:
+    """Give the unit of "9 ± 2 days" or "9 (7-12) days" to all of its figures."""
+    lower = source.lower
+    for index, (mention, following) in enumerate(pairwise(mentions)):
+        first, second = mention.number, following.number
+        if first.unit or first.per or mention.unit_end > first.end or first.scale != second.scale:
+            continue
+        if _MARGIN_LINK.fullmatch(lower, first.end, second.start):
+            # The margin of "100 ± 5%" is a share of the 100, unlike that of "45.2 ± 3.1%".
+            is_share = second.unit == "percent" and not (
+                abs(first.value) < 100 and "." in lower[first.start : first.end]
+            )
+            if not is_share:
+                mention.number = replace(first, unit=second.unit, per=second.per)
+        elif (spread := _SPREAD.match(lower, first.end)) and _surrounds(spread, first.value):
+            measure = read_measure(source, first.start, spread.end(), first.value)
+            for member in mentions[index : index + 4]:
+                if member.number.start < spread.end() and not member.number.unit:
+                    member.number = replace(member.number, unit=measure.unit, per=measure.per)
+
+
+def _surrounds(spread: re.Match[str], value: Decimal) -> bool:
+    if not spread["low"]:
+        return True
+    low, high = (Decimal(spread[edge].replace(",", "")) for edge in ("low", "high"))
+    return low <= value <= high
 
 
 def _share_units(source: Source, mentions: list[_Mention]) -> None:

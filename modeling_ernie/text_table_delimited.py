@@ -35,6 +35,8 @@ THOUSANDS = re.compile(r"(?<=\d),\d{3}(?!\d)")
 BRACKETED_ASIDE = re.compile(r"\([^(),]{1,80}, [^()]{1,200}\):?\Z")  # "(in millions, except shares)"
 OPEN_FIGURE = re.compile(r" ?[-($£€¥₹]{0,3}[1-9]\d{0,2}(?:,\d{3}){0,12}")
 THREE_DIGITS = re.compile(r"\d{3}(?:\.\d+)?\)?")
+TIGHT_COMMA = re.compile(r"(?<!\d),(?=\S)|,(?!\s|\Z|\d{3}(?!\d))")  # neither prose's nor a thousands mark
+SUM_IN_SENTENCE = re.compile(r"[^\W\d] \(?[$£€¥₹]\d{1,3}(?:,\d{3})++(?:\.\d+)?+(?:[.;)]|,? [^\W\d])")
 MAX_SPACED_CELL_WORDS = 4
 
 
@@ -213,6 +215,8 @@ def _csv_rows(lines: list[Line], free: range, bare: str, mark: str) -> tuple[lis
                 break
         if rows and mark == "," and len(row) > len(rows[0]):
             row = _with_thousands_joined(row, len(rows[0]), bare)
+        if rows and mark == "," and _cuts_figure_in_prose(row, lines[i], lines[free.start], bare):
+            break
         is_short_row = bool(rows) and len(rows[0]) <= 2 * len(row) and 1 < len(row) < len(rows[0])
         if rows and len(row) != len(rows[0]) and not (is_short_row and f"{mark} " not in _unquoted(lines[i])):
             break
@@ -220,6 +224,17 @@ def _csv_rows(lines: list[Line], free: range, bare: str, mark: str) -> tuple[lis
         while i < free.stop and lines[i].start < offset:  # a quoted field may hold line breaks
             i += 1
     return rows, i
+
+
+def _cuts_figure_in_prose(row: list[Span], line: Line, header: Line, bare: str) -> bool:
+    """Say whether a line fits the header only by cutting a figure among words at its thousands marks."""
+    words = _unquoted(line)
+    if " " not in words or TIGHT_COMMA.search(words):
+        return False
+    is_cut = any(THOUSANDS.match(bare, end) for _, end in row[:-1])
+    heading = _unquoted(header)
+    is_under_prose = ", " in heading and not TIGHT_COMMA.search(heading)
+    return is_cut and (is_under_prose or bool(SUM_IN_SENTENCE.search(words)))
 
 
 def _with_thousands_joined(row: list[Span], width: int, bare: str) -> list[Span]:

@@ -47,7 +47,7 @@ square_mile 2589988.110336 | | sq mi, mi², mi2, sq miles
 mass gram
 microgram 1e-6 | | µg, μg, mcg, ug
 milligram 1e-3 | | mg
-gram 1 | gramme | g, gm, gms
+gram 1 | gramme | g, gm, gms, gr
 kilogram 1000 | kilo, kilogramme | kg, kgs
 tonne 1e6 | metric ton, metric tonne | t
 ounce 28.349523125 | | oz, ozs

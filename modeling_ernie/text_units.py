@@ -150,6 +150,7 @@ _DOUBTFUL = frozenset(
         "sec",
         "cc",
         "gm",
+        "gr",
     ]
 )
 

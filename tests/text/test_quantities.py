@@ -15,6 +15,10 @@ SCALES = [
     ("$5MM, £2bn, €3 mil and 4.5B people", "5000000 USD, 2000000000 GBP, 3000000 EUR, 4500000000"),
     ("₹2 crores and Rs. 45 lakhs", "20000000 INR, 4500000 INR"),
     ("8m people climbed 20m on a 5m pole", "8000000, 20 metre, 5 metre"),
+    ("CABLE TIE 4.8MM (BLACK), 6MM BOLTS", "4.8 millimetre, 6 millimetre"),
+    ("2.5MM subscribers, 3MM SHARES and $1.5MM", "2500000, 3000000, 1500000 USD"),
+    ("| Part | Size |\n|---|---|\n| Pin | 2.5MM |", "2.5 millimetre"),
+    ("| Shop | Sales ($) |\n|---|---|\n| Ely | 2.5MM |", "2500000 USD"),
     ("seat 12B has a 4K screen", "12, 4"),
     ("it grew from 50 to 10 million", "50, 10000000"),
     ("it fell from 50 to 10 million", "50000000, 10000000"),
@@ -44,6 +48,20 @@ UNITS = [
     ("She is 5'6\" and he is 6-foot-2.", "66 inch, 74 inch"),
     ("between 1 hour and 30 minutes", "1 hour, 30 minute"),
     ("5 dollars and 20 cents", "5.2 USD"),
+    ("250gr of flour, 80 GR BUTTER and a 55gr bullet", "250 gram, 80 gram, 55"),
+    ("Raise the 30s timeout to a 300s delay; it took 120s.", "30 second, 300 second, 120 second"),
+    ("In her 30s she missed the 80s and the 1990s pause.", "30, 80, 1990"),
+    ("RAIN 1.25 IN\nSNOW 2.50 IN AT THE PASS. A BOARD 8 IN WIDE.", "1.25 inch, 2.5 inch, 8 inch"),
+    ("PAID 1.50 IN CASH FOR A 3 IN 1 OIL, AND 2.50 IN\nCOINS", "1.5, 3, 1, 2.5"),
+    ("Take 6 unpaid weeks and 4 sick days; 5 left days later.", "6 week, 4 day, 5"),
+    ("Staff 12\nSick days taken", "12"),
+    ("aged 41.5 +/- 6.2 years, at 70 ± 9 kg", "41.5 year, 6.2 year, 70 kilogram, 9 kilogram"),
+    ("a load of 200 ± 5% and a yield of 41.5 ± 2.5%", "200, 5 percent, 41.5 percent, 2.5 percent"),
+    ("It lasted 2.6 (2.1-3.0) h.", "2.6 hour, 2.1 hour, 3 hour"),
+    ("a stay of 6 [IQR 4 to 9] days", "6 day, 4 day, 9 day"),
+    ("Form 12 (3-4) days; a mean of 5 (4-6) in men", "12, 3, 4, 5, 4, 6"),
+    ("PENS 4X2.75 11.00, INK 2 X3.50", "4, 2.75, 11, 2, 3.5"),
+    ("MILK 6X200ML, MODEL AB3X10, AN X5", "6, 200 millilitre"),
     ("Terms: net 45", "45 day"),
     ("Reply within a week or pay $5 a day.", "1 week, 5 USD/day"),
     ("It was $5 million a year earlier.", "5000000 USD, 1 year"),
@@ -120,6 +138,21 @@ def described(text):
 def test_values_and_units(text, expected):
     items = [item.partition(" ") for item in expected.split(", ")]
     assert described(text) == [(Decimal(value), unit) for value, _, unit in items]
+
+
+@pytest.mark.parametrize(
+    "above",
+    ["FOUR MILLION, TWO HUNDRED THOUSAND, SIX HUNDRED", "Signed in Leeds, York, and Hull", "Ely,Rye,Bath"],
+)
+@pytest.mark.parametrize("below", ["DOLLARS ($4,200,600).", "for $4,200,600 in all"])
+def test_a_sum_in_wrapped_prose_is_not_cut_into_cells(above, below):
+    text = f"{above}\n{below}"
+    assert not read_layout(text).tables
+    assert described(text)[-1] == (4200600, "USD")
+
+
+def test_a_label_that_ends_in_a_digit_still_opens_a_csv_row():
+    assert [value for value, _ in described("Shop,Jan,Feb\nUnit 4,200,600")] == [4, 200, 600]
 
 
 def test_spans_hold_compounds_and_brackets_and_scales_are_kept():
