@@ -194,7 +194,7 @@ def _is_part_of_name(text: str, lower: str, start: int, end: int) -> bool:
 def _has_leading_point(lower: str, start: int) -> bool:
     if start == 0 or lower[start - 1] != ".":
         return False
-    return start == 1 or lower[start - 2].isspace() or lower[start - 2] in "([-−–=|" + CURRENCY_SIGNS
+    return start == 1 or lower[start - 2].isspace() or lower[start - 2] in "([-−–=|<>≤≥" + CURRENCY_SIGNS
 
 
 def _is_plausible_grouping(lower: str, spaced: re.Match[str]) -> bool:

@@ -97,8 +97,8 @@ def find_numbers(plain: str) -> list[Number]:
     for first, second in pairwise(mentions):
         first.number = _share_scale(source.lower, first.number, second.number)
     mentions = _join_compounds(source.lower, mentions)
-    _share_across_spreads(source, mentions)
     _share_units(source, mentions)
+    _share_across_spreads(source, mentions)
     return [mention.number for mention in mentions]
 
 

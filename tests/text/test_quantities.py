@@ -57,6 +57,8 @@ UNITS = [
     ("Staff 12\nSick days taken", "12"),
     ("aged 41.5 +/- 6.2 years, at 70 ± 9 kg", "41.5 year, 6.2 year, 70 kilogram, 9 kilogram"),
     ("a load of 200 ± 5% and a yield of 41.5 ± 2.5%", "200, 5 percent, 41.5 percent, 2.5 percent"),
+    ("HAIL <.50IN", "0.5 inch"),
+    ("p < 0.01 and 4 ± 2 days", "0.01, 4 day, 2 day"),
     ("It lasted 2.6 (2.1-3.0) h.", "2.6 hour, 2.1 hour, 3 hour"),
     ("a stay of 6 [IQR 4 to 9] days", "6 day, 4 day, 9 day"),
     ("Form 12 (3-4) days; a mean of 5 (4-6) in men", "12, 3, 4, 5, 4, 6"),
