@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from .decoding import Candidate, Decoder
-from .judging import Contender, contenders, places_to_reread
+from .judging import Contender, contenders, places_to_reread, standing
 from .limits import InputError
 from .net_judge import clue_table
 from .net_kernels import send
@@ -135,7 +135,7 @@ class Answerer:
             replace(rival.candidate, probability=chance)
             for rival, chance in zip(rivals, chances.tolist(), strict=True)
         )
-        return sorted(judged, key=lambda candidate: -candidate.probability)
+        return sorted(judged, key=standing, reverse=True)
 
     def _weights(self) -> object:
         """Changes when weights are trained, loaded, replaced, moved or cast.

@@ -25,6 +25,7 @@ _FAMILY_OF_HEAD = {
 }  # fmt: skip
 _VERDICTS = {(): Verdict.UNANSWERABLE, ("yes",): Verdict.YES, ("no",): Verdict.NO}
 _LEAST_LIKELY = 0.02
+_NONE_WEIGHT = 0.8
 _WORD = re.compile(r"\w+(?:\.\w+)*")
 # Log-probabilities are cut off here and divided by this, to lie near the other clues' range.
 _LOG_FLOOR, _LOG_UNIT = -10.0, 4.0
@@ -46,6 +47,11 @@ def family(candidate: Candidate) -> str:
     if result.place and program.operands[0].pick == "direct":
         return "value"
     return "count" if all(slot.kind == "word" for slot in operation.slots) else "calculation"
+
+
+def standing(candidate: Candidate) -> float:
+    """Its place in the ranking. `none` loses a near tie, since an answer has evidence that can be checked."""
+    return candidate.probability * (_NONE_WEIGHT if family(candidate) == "none" else 1)
 
 
 def places_to_reread(decoder: Decoder) -> list[CharacterRange] | None:

@@ -131,7 +131,7 @@ class Heads(nn.Module):
             "pick_logits": self.pick(operands).float(),
             "extent_logits": _first_is_usual(self.extent(torch.cat([operands, members], -1)).float(), -1),
             "pair_logits": self.pair(operands).float(),
-            "role_weights": self.roles.weight.float().expand(len(summary), -1, -1),
+            "role_weights": self.roles.weight.float().clone().expand(len(summary), -1, -1),
             "owner_queries": (items + self.owner_question(answer)[..., None]).float(),
             "owner_keys": torch.cat([keys.float(), scores["owner_keys"]], 1),
             "owner_layout_logits": self.owner_layout(answer).float().unflatten(1, (2, -1)),

@@ -7,7 +7,12 @@ import pytest
 from huggingface_hub import ModelCard
 from transformers import pipeline
 
+from benchmarks.harness import ask
+from benchmarks.samples import examples_of
 from modeling_ernie import DEFAULT_MODEL
+from modeling_ernie.evaluation.by_value import score_by_value
+from modeling_ernie.evaluation.scores import score_questions, summarise
+from recipe.label_files import is_held_out, read_labels
 
 FOLDER = Path(DEFAULT_MODEL)
 REPORT = (
@@ -41,9 +46,18 @@ def test_it_gives_the_readmes_answer(qa):
         ("Who kicked the longest field goal?", []),
     ],
 )
-def test_weights_of_format_1_keep_their_meaning(qa, question, spans):
+def test_the_stored_weights_keep_their_meaning(qa, question, spans):
     """Fails if the code stops reading the stored weights as they were trained."""
     assert qa(question=question, context=REPORT)["spans"] == spans
+
+
+def test_it_keeps_its_accuracy_on_model_labelled_questions(qa):
+    """Neither encoder was trained on these passages, though the judge was fitted on some."""
+    passages = [each for each in read_labels(Path(), ["written"]) if is_held_out(each.context)]
+    examples = examples_of(passages[::2])
+    scores = score_questions([question for question, _ in examples], ask(qa, examples), score_by_value)
+    assert len(scores) >= 300
+    assert summarise(scores)["f1"] >= 70
 
 
 @pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
@@ -61,7 +75,7 @@ def test_half_precision_gives_the_same_clear_answers(qa, dtype):
 def test_it_is_one_small_safetensors_file_with_no_copy_of_the_code():
     assert (FOLDER / "model.safetensors").stat().st_size <= 70e6
     assert {path.suffix for path in FOLDER.iterdir()} == {".json", ".md", ".safetensors"}
-    assert json.loads((FOLDER / "config.json").read_text())["format_version"] == 1
+    assert json.loads((FOLDER / "config.json").read_text())["format_version"] == 2
 
 
 def test_its_readme_is_the_model_card():

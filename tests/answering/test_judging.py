@@ -70,3 +70,13 @@ def test_an_answer_that_ignores_a_value_of_the_question_is_marked(model):
         for _, _, rivals in contests
     ]
     assert unused == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("none_logit", "other_logit", "is_none"), [(-0.3, -0.4, False), (-0.3, -2, True), (3, 0.3, True)]
+)
+@torch.no_grad()
+def test_none_loses_a_near_tie(model, none_logit, other_logit, is_none):
+    model.judge.clues.weight.zero_()[CLUES.index("none"), 0] = none_logit - other_logit
+    model.judge.output.bias.fill_(other_logit)
+    assert (make_pipeline(model)(EXAMPLES[0])["explanation"].startswith("the passage does not")) == is_none

@@ -2,7 +2,7 @@ import random
 
 import pytest
 import torch
-from tiny import make_model, make_tokenizer, save_encoder
+from tiny import encoder_config, make_model, make_tokenizer, save_encoder
 from transformers import AutoConfig, AutoModel, pipeline
 from transformers.utils import ModelOutput
 from worked_examples import ELECTION, GAME, labelled_batch, pairs_of
@@ -111,3 +111,12 @@ def test_a_tiny_model_learns_one_example_of_each_answer_type(tiny_encoder):
         (gold.spans, gold.type) for gold in golds
     ]
     assert answers[4]["explanation"] == "140 - 112 = 28"
+
+
+def test_outputs_made_without_gradients_convert_to_numpy():
+    torch.manual_seed(0)
+    config = ErnieDropConfig(encoder_config(), head_size=16, special_token_ids=[2, 3, 0])
+    inputs = ErnieDropProcessor(make_tokenizer())(["Who won?"], ["Labor carried 40 seats."])
+    with torch.no_grad():
+        output = ErnieDropForQuestionAnswering(config).eval()(**inputs)
+    assert all(len(rows.numpy()) == 1 for rows in output.values())
