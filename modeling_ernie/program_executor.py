@@ -154,7 +154,9 @@ class _Execution:
         full_value = value * SCALE_SIZES.get(scale, 1)
         # Arithmetic can leave a stale period behind, so only a rate that is read or converted shows its own.
         is_converted = term.primitive is not None and term.primitive.name == "convert_rate"
-        rates = term.value.rates if unit and (is_converted or self.program.operation == "number") else ()
+        rates: tuple[str, ...] = (
+            term.value.rates if unit and (is_converted or self.program.operation == "number") else ()
+        )
         return replace(
             result,
             spans=(spell_number(value),),
