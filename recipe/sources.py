@@ -17,8 +17,9 @@ from recipe.generators.everyday import generate_everyday
 from recipe.generators.football import read_games
 from recipe.generators.labelled import attach_programs
 from recipe.generators.mixture import Amounts, Sources, mix
+from recipe.generators.sentences import lone_sentences
 from recipe.generators.sheets import read_sheets
-from recipe.label_files import LABELS, read_labels
+from recipe.label_files import LABELS, is_held_out, read_labels
 
 Source = Callable[[Path, random.Random], list[Passage]]
 _EVERYDAY_PASSAGES = 3000
@@ -51,7 +52,14 @@ def _plain(data: Path, rng: random.Random) -> list[Passage]:
     return [passage for passage in passages if len(passage.questions) >= 5]
 
 
+def _sentences(data: Path, rng: random.Random) -> list[Passage]:
+    passages = [*read_labels(data, ["written", "drop"]), *_sheets(data, rng)]
+    kept = (passage for passage in passages if not is_held_out(passage.context))
+    return [sentence for passage in kept for sentence in lone_sentences(passage)]
+
+
 SOURCES: dict[str, Source] = {
+    "sentences": _sentences,
     "documents": lambda data, _: read_labels(data, ["documents"]),
     "written": lambda data, _: read_labels(data, ["written"]),
     "drop": lambda data, _: read_labels(data, ["drop"]),

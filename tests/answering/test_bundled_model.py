@@ -51,6 +51,10 @@ def test_the_stored_weights_keep_their_meaning(qa, question, spans):
     assert qa(question=question, context=REPORT)["spans"] == spans
 
 
+def test_two_numbers_in_a_sentence_are_not_always_combined(qa):
+    assert qa("How many books were sold?", "The shop sold 30 pens and 8 books.")["answer"] == "8"
+
+
 def test_it_keeps_its_accuracy_on_model_labelled_questions(qa):
     """Neither encoder was trained on these passages, though the judge was fitted on some."""
     passages = [each for each in read_labels(Path(), ["written"]) if is_held_out(each.context)]

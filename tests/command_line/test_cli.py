@@ -45,7 +45,7 @@ def test_help_and_usage_errors_need_no_torch(arguments, status, expected):
         (["ask", "Who?", "-f", "absent.txt"], "absent.txt: No such file"),
         (["ask", "Who?", "-f", "-"], "limit of 250,000 characters"),
         (["ask", "Who?", "-f", "binary.txt"], "not plain text"),
-        (["ask", "Who?", "-c", "1; " * 20_001], "20,001 numbers; the limit is 20,000"),
+        (["ask", "Who?", "-c", "a" * 250_001], "250,001 characters"),
         (["ask", "Who? " * 201, "-c", "Ada"], "question 1: the question has 1,005 characters"),
         (["predict", "long.csv", "-o", "out.csv"], "row 2: the context has 250,001 characters"),
     ],
