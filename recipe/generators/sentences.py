@@ -1,6 +1,6 @@
 """Look-ups asked of their own sentence alone.
 
-The other short passages are nearly all word problems, which would teach that two numbers are there to be combined.
+Most other short passages are word problems, which would teach that two numbers are there to be combined.
 """
 
 import re
