@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from .decoding import Candidate, Decoder, answer_key
-from .net_second_look import NO_EVIDENCE, Rereading, Verdict
 from .program_choices import Operand, Program
 from .program_operations import find_operation
+from .rereading import NO_EVIDENCE, Rereading, Verdict
 from .text_excerpts import CharacterRange
 from .text_groups import cell_of
 from .text_passage import Place, Text

@@ -15,8 +15,9 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from modeling_ernie.evaluation.official import score_answer
-from modeling_ernie.net_second_look import Request, Verdict, reread
+from modeling_ernie.net_second_look import Request, reread
 from modeling_ernie.program_choices import Program
+from modeling_ernie.rereading import Verdict
 from modeling_ernie.training.second_look import Example, Leg, Trainer, start_from
 from recipe.label_files import is_held_out, read_json, read_labels
 

@@ -16,7 +16,8 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
-from ..net_second_look import Pair, PairScores, SecondLook, Verdict, make_pair
+from ..net_second_look import SecondLook
+from ..rereading import Pair, PairScores, Verdict, make_pair
 from ..text_excerpts import CharacterRange, CutPassage, build_excerpt, read_words
 from ..text_layout import read_layout
 

@@ -7,7 +7,8 @@ from safetensors.torch import load_file
 from tiny import encoder_config, make_tokenizer
 from transformers import AutoModel
 
-from modeling_ernie.net_second_look import NO_EVIDENCE, Request, SecondLook, Verdict, make_pair, reread
+from modeling_ernie.net_second_look import Request, SecondLook, reread
+from modeling_ernie.rereading import NO_EVIDENCE, Verdict, make_pair
 from modeling_ernie.text_excerpts import CutPassage, read_words
 from modeling_ernie.text_layout import read_layout
 from modeling_ernie.training.second_look import WEIGHTS_FILE, Example, Leg, TargetMaker, Trainer, start_from
