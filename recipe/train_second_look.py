@@ -1,6 +1,7 @@
 """Train the second look by one more leg, and score it on held-out passages.
 
 Stage 1 reads outside question sets. Stage 2 reads the model-labelled questions, and replays some of stage 1.
+Stage 3 leans to look-ups and their near misses, where a second look gains most.
 """
 
 import argparse
@@ -27,9 +28,10 @@ VERDICTS = {"none": Verdict.UNANSWERABLE, "yes": Verdict.YES, "no": Verdict.NO}
 SHARES = {
     1: {"squad": 0.84, "boolq": 0.13, "quoref": 0.03},
     2: {"look-up": 0.38, "yes or no": 0.17, "none": 0.17, "computed": 0.15, "squad": 0.09, "boolq": 0.04},
+    3: {"look-up": 0.3, "yes or no": 0.08, "none": 0.08, "computed": 0.08, "squad": 0.24, "near miss": 0.22},
 }
-# Short excerpts teach more in a minute; the last stage ends near the length that answering uses.
-BUDGETS = {1: (48, 96), 2: (64, 128)}
+# Short excerpts teach more in a minute; the later stages come near the length that answering uses.
+BUDGETS = {1: (48, 96), 2: (64, 128), 3: (48, 112)}
 SCORED_PER_SOURCE = 100
 
 
@@ -72,11 +74,13 @@ def read_sources(data: Path, stage: int) -> dict[str, list[Example]]:
     sources["squad"] += squad_examples(other / "xquad_en.json")
     sources["quoref"] += squad_examples(other / "quoref_dev.json.gz")
     sources["boolq"] += boolq_examples(other / "boolq_train_part.json.gz")
-    for passage in read_labels(data) if stage == 2 else ():
+    paragraphs = {example.context for example in sources["squad"]}
+    for passage in read_labels(data) if stage > 1 else ():
         for question in passage.questions:
             if question.program:
                 source, example = labelled_example(question.text, passage.context, question.program)
-                sources[source].append(example)
+                is_near_miss = stage > 2 and source == "none" and passage.context in paragraphs
+                sources["near miss" if is_near_miss else source].append(example)
     return sources
 
 
