@@ -21,13 +21,15 @@ FACTORS = (
     "weight", "operation", "scale", "tally", "pick", "direct", "pointer", "empty_set", "member", "size",
     "size_gap", "ordered", "sizes_ordered", "no_bounds", "bound", "span", "question_span", "untagged",
     "tagged", "owned_by_item", "owned_by_slot", "cue", "unsigned", "signed", "extent", "row_filter", "scope",
-    "unit",
+    "unit", "member_within",
 )  # fmt: skip
 LABEL_COLUMNS = 8
 KINDS = ("number", "date", "word")
 KIND_COLUMNS = (Feature.VALUE_ORDER, Feature.DATE_ORDER, Feature.STEM)
 _LARGEST_COMPARED_SET = 10
 _OWNER_ANCHORS = 6
+# In nats: what it costs to mark an entry by another of its words than the labelled one.
+_OTHER_WORD = 0.9
 # The search for derivations fills no more slots than this.
 _SEARCHED_SLOTS = 3
 
@@ -118,6 +120,15 @@ class Factors:
     def member(self, q: Tensor, slot: Tensor, position: Tensor, *_: Tensor) -> Tensor:
         """Added to `empty_set`, puts one token in the set."""
         return self.scores.member_logits[q, slot, position]
+
+    def member_within(
+        self, q: Tensor, slot: Tensor, position: Tensor, first: Tensor, last: Tensor, *_: Tensor
+    ) -> Tensor:
+        """Like `member`, but any one token of this entry may stand for it."""
+        logits = self.scores.member_logits[q, slot]
+        place = torch.arange(logits.shape[1], device=q.device)
+        outside = (place < first[:, None]) | (place > last[:, None])
+        return (logits - _OTHER_WORD * (place != position[:, None])).masked_fill(outside, MASKED).logsumexp(1)
 
     def size(self, q: Tensor, size: Tensor, relation: Tensor, limit: Tensor, *_: Tensor) -> Tensor:
         """The first slot's set has this many members that pass the bound (relation 0 is no bound)."""

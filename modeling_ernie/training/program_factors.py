@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ..net_locator import WORD_SLOTS
 from ..net_loss import KIND_COLUMNS, KINDS
 from ..net_pairs import NO_PREVIOUS, role_number
@@ -19,6 +21,7 @@ from ..program_errors import ImpossibleProgram, Refusal
 from ..program_executor import chosen_places, execute
 from ..program_items import RELATIONS, limit_kind
 from ..program_operations import Operation, Slot, find_operation
+from ..text_features import Feature, Role
 from ..text_groups import GROUPS, entry, group_of
 from ..text_passage import Place
 from ..text_tokens import TokenizedText
@@ -35,6 +38,23 @@ def choose(operation: Operation, operations: Sequence[str], scale: str = "") -> 
 
 def whole_set(slot: int, tokens: Sequence[int]) -> Derivation:
     return [("empty_set", slot), *(("member", slot, token) for token in dict.fromkeys(tokens))]
+
+
+def counted_set(slot: int, tokens: Sequence[int], table: np.ndarray) -> Derivation:
+    """Labels name a counted line or sentence by any of its words.
+
+    Taught to mark just that word, a model spreads its chance over the line, and then counts too few.
+    """
+    members = list(dict.fromkeys(tokens))
+    factors: Derivation = [("empty_set", slot)]
+    for token in members:
+        stretch = Feature.SENTENCE if table[token, Feature.ROLE] == Role.PROSE else Feature.BLOCK
+        inside = table[:, stretch] == table[token, stretch]
+        first, last = np.flatnonzero(inside)[[0, -1]].tolist()
+        # The only member of a set, or one of several in a line, is a thing and not the line that holds it.
+        is_entry = inside[members].sum() == 1 < len(members)
+        factors.append(("member_within", slot, token, first, last) if is_entry else ("member", slot, token))
+    return factors
 
 
 def cue_factors(cues: dict[int, tuple[int, int]]) -> Derivation:
@@ -92,7 +112,9 @@ class ProgramFactors:
             members = chosen_places(unbounded, 0, *self.texts) or members
         if any(member.source == "question" for member in members):
             raise ImpossibleProgram("a set lies in the passage")
-        factors = whole_set(index, [self.position(member, kind, index) for member in members])
+        tokens = [self.position(member, kind, index) for member in members]
+        is_counted = slot.primitive == "size" and not bounds and index < WORD_SLOTS
+        factors = counted_set(index, tokens, self.passage.table) if is_counted else whole_set(index, tokens)
         if rows is None:
             extents = [group for group in GROUPS if members and self.is_group(members, group, kind)] or [
                 "tokens"

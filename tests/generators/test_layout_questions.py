@@ -45,3 +45,13 @@ def test_labelled_times_give_the_time_between_them():
 @pytest.mark.parametrize("context", ["", "Nothing here has a layout."])
 def test_plain_prose_has_nothing_to_ask(context):
     assert ask_about_layout(Text(context), Random(0), 5) == []
+
+
+def test_lines_are_counted_by_a_shared_word_and_by_their_month():
+    log = "- 3 May: Refund\n- 9 May: Sale\n" + "".join(f"- {day} June: Refund\n" for day in (2, 7, 8, 9))
+    counts = {
+        (each.answers[0].spans[0], "efund" in each.text)
+        for each in asked(log)
+        if "count" in each.program.operation
+    }
+    assert counts == {("5", True), ("4", False), ("2", False)}

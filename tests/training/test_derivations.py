@@ -11,12 +11,13 @@ from worked_examples import ELECTION, GAME, ask, labelled_batch, pairs_of
 from modeling_ernie import ErnieDropProcessor
 from modeling_ernie.data.notation import parse_question
 from modeling_ernie.data.records import Passage, Question
-from modeling_ernie.net_loss import KINDS
+from modeling_ernie.net_heads import ErnieDropOutput
+from modeling_ernie.net_loss import KINDS, Factors, negative_log_likelihood
 from modeling_ernie.program_choices import EXTENTS, SCALES, Operand, Program
 from modeling_ernie.program_executor import execute
 from modeling_ernie.program_operations import DEFAULT_OPERATIONS
 from modeling_ernie.text_passage import Place, Text
-from modeling_ernie.training.derivations import Deriver
+from modeling_ernie.training.derivations import Deriver, as_rows
 from modeling_ernie.training.features import build_features, make_batch
 from modeling_ernie.training.span_search import find_options, find_spans
 from recipe.generators.passages import generate_passage
@@ -164,6 +165,24 @@ def test_a_passage_of_600_numbers_keeps_the_search_small(distinct):
     ]
     assert len(found) < 1000
     assert max(call.args[0].size for call in searched.call_args_list) < 100_000
+
+
+def test_a_counted_line_may_be_marked_by_any_one_of_its_words():
+    context = "- Ana sold pears\n- Ben sold plums and figs\n- Cleo left"
+
+    def loss(label, *marked):
+        search = Search(context, parse_question(label, Text(context)))
+        logits = torch.full((1, 1, len(search.passage)), -12.0)
+        logits[0, 0, [search.passage.token_at(context.index(word)) for word in marked]] = 12
+        [derivation] = search.found
+        rows = as_rows([[each for each in derivation if each[0].startswith(("member", "empty_set"))]])
+        factors = Factors(ErnieDropOutput(operation_logits=logits, member_logits=logits), logits, logits)
+        return negative_log_likelihood(factors, torch.tensor([[0, *row] for row in rows])).item()
+
+    sellers = "Sellers? | count | Ana; Ben"
+    assert loss(sellers, "Ana", "Ben") < 0.01 < loss(sellers, "Ana", "plums") < 1
+    assert loss(sellers, "Ana", "Cleo") > 10 < loss(sellers, "Ana", "Ben", "plums")
+    assert loss("Fruits? | count | pears; plums; figs", "pears", "Ben", "figs") > 10
 
 
 def test_a_whole_column_is_taught_as_one_choice_and_a_filter_by_its_cell():

@@ -8,7 +8,7 @@ from modeling_ernie.data.notation import parse_question
 from modeling_ernie.data.records import Question
 from modeling_ernie.text_passage import Text
 
-from . import ask_comparisons, ask_lines, ask_records, ask_years
+from . import ask_comparisons, ask_lines, ask_records, ask_repeats, ask_years
 from .columns import read_records
 
 __all__ = ["ask_about_layout"]
@@ -24,6 +24,8 @@ def ask_about_layout(text: Text, rng: random.Random, count: int) -> list[Questio
     if entries := ask_lines.read_entries(text):
         askers += [(partial(ask, text, entries, rng), weight) for ask, weight in ask_lines.ASKERS.items()]
     askers += [(partial(ask_lines.ask_list, text, rng), 2)] if text.layout.blocks else []
+    if len(text.layout.blocks) > 3:
+        askers += [(partial(ask, text, rng), weight) for ask, weight in ask_repeats.ASKERS.items()]
     asked: dict[object, Question] = {}
     for ask, _ in (
         rng.choices(askers, [weight for _, weight in askers], k=count * _DRAWS_PER_QUESTION) if askers else ()
