@@ -55,7 +55,7 @@ def fit_judge(contests: list[dict[str, Any]]) -> Judge:
     torch.manual_seed(0)
     judge = Judge()
     torch.nn.init.normal_(judge.clues.weight, std=len(CLUES) ** -0.5)
-    clues = clue_table([clues for contest in contests for clues in contest["clues"]])
+    clues = torch.cat([clue_table(contest["clues"]) for contest in contests])
     worth = torch.tensor([worth for contest in contests for worth in contest["worth"]])
     optimizer = torch.optim.Adam(judge.parameters(), _RATE, weight_decay=_DECAY)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, _STEPS)
