@@ -10,6 +10,7 @@ import torch
 from .decoding import Candidate, Decoder
 from .judging import Contender, contenders, places_to_reread, standing
 from .limits import InputError
+from .net_int8 import Int8Products, multiplying_with
 from .net_judge import clue_table
 from .net_kernels import send
 from .net_second_look import Request, reread
@@ -52,11 +53,27 @@ def _fits(questions: int, passage_lengths: Collection[int], batch_size: int) -> 
     )
 
 
+def _parameters(model: Any) -> list[torch.Tensor]:
+    """A few times as fast as `model.parameters()`, which builds every name."""
+    modules = [model]
+    for module in modules:
+        modules += [child for child in module._modules.values() if child is not None]
+    return [tensor for module in modules for tensor in module._parameters.values() if tensor is not None]
+
+
+def _sample(tensor: torch.Tensor) -> torch.Tensor:
+    size = tensor.numel()
+    step = size // 16 + 1
+    return tensor.as_strided((-(-size // step),), (step,))
+
+
 class Answerer:
-    def __init__(self, model: Any, tokenizer: Any, cache_megabytes: float = 0) -> None:
+    def __init__(self, model: Any, tokenizer: Any, cache_megabytes: float = 0, int8: bool = True) -> None:
         self.model = model
         self.processor = ErnieDropProcessor(tokenizer)
         self.cache = PassageCache(int(cache_megabytes * 1e6))
+        self.int8 = int8
+        self._packed: tuple[object, Int8Products] = None, {}
 
     def answer(
         self,
@@ -95,16 +112,15 @@ class Answerer:
     ) -> Iterator[tuple[int, Decoder, list[Contender]]]:
         """Each pair's index, its first look, and what the judge chooses among, if the model has one."""
         weights, model = self._weights(), self.model
+        products = self._int8_products(weights)
         for batch in self._batches(pairs, batch_size, first_index, weights, day_first):
-            decoders = [
-                _DECODERS[model.config.design](scores, model.config.operations, passage.tokens, question)
-                for (_, passage, question), scores in zip(batch, self._score(batch, weights), strict=True)
-            ]
-            rivals = (
-                self._look_again(decoders, [passage for _, passage, _ in batch])
-                if model.second_look
-                else None
-            )
+            with multiplying_with(products):
+                decoders = [
+                    _DECODERS[model.config.design](scores, model.config.operations, passage.tokens, question)
+                    for (_, passage, question), scores in zip(batch, self._score(batch, weights), strict=True)
+                ]
+                passages = [passage for _, passage, _ in batch]
+                rivals = self._look_again(decoders, passages) if model.second_look else None
             for number, (index, _, _) in enumerate(batch):
                 yield index, decoders[number], rivals[number] if rivals else []
 
@@ -143,13 +159,20 @@ class Answerer:
         Writes through `.data` and fused optimizers pass the version counters by, so a sample of
         every tensor is compared too.
         """
-        if not self.cache.capacity:
-            return None
-        tensors = list(self.model.parameters())
-        with torch.no_grad():
-            sample = torch.cat([tensor.view(-1)[:: tensor.numel() // 16 + 1] for tensor in tensors])
+        tensors = _parameters(self.model)
+        with torch.inference_mode():
+            sample = torch.cat([_sample(tensor) for tensor in tensors])
         stamps = [(tensor.data_ptr(), 0 if tensor.is_inference() else tensor._version) for tensor in tensors]
-        return stamps, sample.tolist(), self.model.training, torch.is_autocast_enabled(self.model.device.type)
+        is_autocast = torch.is_autocast_enabled(self.model.device.type)
+        return stamps, sample.tolist(), self.model.training, is_autocast, self.int8
+
+    def _int8_products(self, weights: object) -> Int8Products | None:
+        """Those that were packed from these weights, or a fresh start."""
+        packed = self._packed
+        if packed[0] != weights:
+            packed = self._packed = weights, {}
+        is_wanted = self.int8 and not self.model.training and not torch.is_autocast_enabled("cpu")
+        return packed[1] if is_wanted else None
 
     def _batches(
         self,

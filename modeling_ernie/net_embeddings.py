@@ -21,13 +21,16 @@ class LayoutEmbeddings(nn.Module):
 
     def forward(self, tokens: Tensor, words: Tensor) -> Tensor:
         """A cell is also given the words of its column's header, which may lie in another window."""
-        running = functional.pad(words.float().cumsum(-2), (0, 0, 1, 0))
-        first, stop = tokens[..., Stretch.HEADER.columns].split(1, -1)
-        header = torch.take_along_dim(running, stop, -2) - torch.take_along_dim(running, first, -2)
-        return (
+        marks = (
             self.role(tokens[..., Feature.ROLE])
             + self.edges(tokens[..., Feature.EDGES])
             + self.column(tokens[..., Feature.COLUMN].clamp(max=_COLUMNS - 1))
             + self.value_kind(tokens[..., Feature.VALUE_KIND])
-            + self.header((header / (stop - first).clamp(min=1)).to(words.dtype))
         )
+        first, stop = tokens[..., Stretch.HEADER.columns].split(1, -1)
+        # Asking would make a GPU wait, and in training every weight needs a gradient.
+        if tokens.is_cpu and not torch.is_grad_enabled() and torch.equal(first, stop):
+            return marks
+        running = functional.pad(words.float().cumsum(-2), (0, 0, 1, 0))
+        header = running.gather(-2, stop.expand_as(words)) - running.gather(-2, first.expand_as(words))
+        return marks + self.header((header / (stop - first).clamp(min=1)).to(words.dtype))

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -17,15 +17,17 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from .configuration_ernie_drop import ErnieDropConfig
-from .net_kernels import attend, project, send
+from .net_int8 import project_each
+from .net_kernels import attend, round_rows, send
 
 # On a CPU, a pass's activations stay in the cache, however long the passage. A GPU wants fewer, larger ones.
 _TOKENS_PER_CPU_PASS, _TOKENS_PER_GPU_PASS = 1024, 16384
 _TOKENS_PER_JOINT_PASS = 4096
-# Questions share one attention call, whose cost grows with the square of this.
+# In training and on a GPU, questions share one attention call, whose cost grows with the square of this.
 _TOKENS_PER_ATTENTION = 96
 # Attention takes the layer's number and its queries, keys and values, each [1, heads, tokens, size].
-Attention = Callable[[int, Tensor, Tensor, Tensor], Tensor]
+# It gives the result for each stretch of tokens in turn.
+Attention = Callable[[int, Tensor, Tensor, Tensor], list[Tensor]]
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,14 @@ class PassageMemory:
     states: Tensor
     keys: list[Tensor]
     values: list[Tensor]
+
+
+class _Asked(NamedTuple):
+    """A passage's questions."""
+
+    lengths: list[int]
+    memory: PassageMemory
+    bias: Tensor | None
 
 
 def cut_windows(length: int, capacity: int) -> list[Window]:
@@ -120,13 +130,18 @@ class Reader:
 
         A passage's bias, [questions, length], is added to its questions' attention.
         """
+        texts = [question for group in groups for question in group]
+        asked = [
+            _Asked([len(question) + 2 for question in group], memory, bias)
+            for group, memory, bias in zip(groups, memories, biases or [None] * len(groups), strict=True)
+        ]
+        if self.opening.is_cpu and not torch.is_grad_enabled() and not self.dropout:
+            return self._encode(texts, 1, 0, partial(_attend_in_turn, asked))
         blocks = []
-        for group, memory, bias in zip(groups, memories, biases or [None] * len(groups), strict=True):
-            lengths = [len(question) + 2 for question in group]
+        for lengths, memory, bias in asked:
             for run in _runs(lengths, _TOKENS_PER_ATTENTION):
                 mask = self._question_mask(lengths[run], memory, None if bias is None else bias[run])
                 blocks.append((sum(lengths[run]), memory, mask))
-        texts = [question for group in groups for question in group]
         return self._encode(texts, 1, 0, partial(_attend_to_passages, blocks, self.dropout))
 
     def jointly(self, pairs: Sequence[tuple[Tensor, Tensor]]) -> list[tuple[Tensor, Tensor]]:
@@ -185,28 +200,28 @@ class Reader:
             position_ids=position_ids + self.config.first_position,
             token_type_ids=(position_ids > 0) * token_type,
         )[0]
-        states = getattr(self.encoder, "embeddings_project", nn.Identity())(states)
-        # Round lengths, for `project`.
-        states = functional.pad(states, (0, 0, 0, -len(states) % (32 if len(states) > 128 else 4)))
+        states = round_rows(getattr(self.encoder, "embeddings_project", nn.Identity())(states))
         for number, layer in enumerate(self.encoder.encoder.layer):
             states = run_layer(layer, states, len(positions), partial(attention, number))
         return list(states[: len(positions)].split(lengths))
 
 
-def run_layer(layer: Any, states: Tensor, length: int, attention: Callable[..., Tensor]) -> Tensor:
+def run_layer(layer: Any, states: Tensor, length: int, attention: Callable[..., list[Tensor]]) -> Tensor:
     block = layer.attention.self
     projected = (
-        project(linear, states)[:length].view(1, length, block.num_attention_heads, -1).transpose(1, 2)
-        for linear in (block.query, block.key, block.value)
+        each[:length].view(1, length, block.num_attention_heads, -1).transpose(1, 2)
+        for each in project_each((block.query, block.key, block.value), states)
     )
-    attended = functional.pad(attention(*projected), (0, 0, 0, len(states) - length))
+    parts = attention(*projected)
+    attended = torch.cat([*parts, parts[0].new_zeros(len(states) - length, parts[0].shape[1])])
     states = _add_and_normalise(layer.attention.output, attended, states)
-    expanded = layer.intermediate.intermediate_act_fn(project(layer.intermediate.dense, states))
-    return _add_and_normalise(layer.output, expanded, states)
+    [expanded] = project_each((layer.intermediate.dense,), states)
+    return _add_and_normalise(layer.output, layer.intermediate.intermediate_act_fn(expanded), states)
 
 
 def _add_and_normalise(block: Any, update: Tensor, states: Tensor) -> Tensor:
-    return block.LayerNorm(block.dropout(project(block.dense, update)) + states)
+    [update] = project_each((block.dense,), update)
+    return block.LayerNorm(block.dropout(update) + states)
 
 
 def _attend_within_windows(
@@ -216,7 +231,7 @@ def _attend_within_windows(
     dropout: float,
     layer: int,
     *projected: Tensor,
-) -> Tensor:
+) -> list[Tensor]:
     attended = []
     queries, keys, values = (tensor.split(lengths, 2) for tensor in projected)
     for query, key, value, kept, memory in zip(queries, keys, values, owned, memories, strict=True):
@@ -224,25 +239,42 @@ def _attend_within_windows(
         # Copies, so that a cached passage does not keep its batch alive.
         memory.keys.append(key[:, :, kept].contiguous())
         memory.values.append(value[:, :, kept].contiguous())
-    return torch.cat(attended)
+    return attended
 
 
 def _attend_to_passages(
     blocks: list[tuple[int, PassageMemory, Tensor | None]], dropout: float, layer: int, *projected: Tensor
-) -> Tensor:
+) -> list[Tensor]:
     queries, keys, values = (tensor.split([length for length, _, _ in blocks], 2) for tensor in projected)
-    return torch.cat(
-        [
-            attend(
-                query,
-                torch.cat([memory.keys[layer], key], 2),
-                torch.cat([memory.values[layer], value], 2),
-                mask,
-                dropout,
-            )
-            for query, key, value, (_, memory, mask) in zip(queries, keys, values, blocks, strict=True)
-        ]
-    )
+    return [
+        attend(
+            query,
+            torch.cat([memory.keys[layer], key], 2),
+            torch.cat([memory.values[layer], value], 2),
+            mask,
+            dropout,
+        )
+        for query, key, value, (_, memory, mask) in zip(queries, keys, values, blocks, strict=True)
+    ]
+
+
+def _attend_in_turn(asked: list[_Asked], layer: int, *projected: Tensor) -> list[Tensor]:
+    """One call a question, so that not even its last bit, which int8 would amplify, depends on the others.
+
+    A passage is copied once, and its questions take turns in the room that is left after it.
+    """
+    lengths = [length for each in asked for length in each.lengths]
+    questions = zip(*(tensor.split(lengths, 2) for tensor in projected), strict=True)
+    attended = []
+    for lengths, memory, bias in asked:
+        start, room = len(memory.states), projected[0][:, :, : max(lengths)]
+        keys, values = (torch.cat([kept[layer], room], 2) for kept in (memory.keys, memory.values))
+        for number, length in enumerate(lengths):
+            stop = start + length
+            query, keys[:, :, start:stop], values[:, :, start:stop] = next(questions)
+            mask = None if bias is None else functional.pad(bias[number, None], (0, length))
+            attended.append(attend(query, keys[:, :, :stop], values[:, :, :stop], mask))
+    return attended
 
 
 def _join(windows: list[PassageMemory]) -> PassageMemory:

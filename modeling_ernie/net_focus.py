@@ -28,7 +28,8 @@ def remoteness(questions: Tensor, passage: Tensor, window: int) -> Tensor | None
         seen[..., (place + _REACH + 1).clamp(max=length)] > seen[..., (place - _REACH).clamp(min=0)]
     ).float()
     rarity = -is_near.mean(-1, keepdim=True).clamp(min=0.01).log()
-    relevance = (is_near * rarity).sum(1)
+    # Added in order, so that the padding after a question changes no bit.
+    relevance = (is_near * rarity).cumsum(1)[:, -1]
     best = relevance.amax(-1, keepdim=True)
     return (best - relevance) / best.clamp(min=1e-3) * min(1.0, length / window - 1)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -70,10 +71,11 @@ class ErnieDropOutput(ModelOutput):
 class Heads(nn.Module):
     def __init__(self, hidden_size: int, size: int, operations: Sequence[str]) -> None:
         super().__init__()
-        self.primitive_counts = [
-            [find_operation(name).primitives.count(primitive) for primitive in PRIMITIVES]
-            for name in operations
-        ]
+        used = [find_operation(name).primitives for name in operations]
+        # An array, since a list is slow to send and a buffer would be stored with the weights.
+        self.primitive_counts = np.array(
+            [[each.count(name) for name in PRIMITIVES] for each in used], np.float32
+        )
         self.locator = Locator(hidden_size, size)
         self.operand = nn.Linear(size, 2)
         self.answer = nn.Linear(size, 7)
@@ -186,7 +188,7 @@ class Heads(nn.Module):
         operation, scale, tally = (
             self.selector(hidden).float().split([len(self.primitive_counts), len(SCALES), TALLIES], 1)
         )
-        counts = send(self.primitive_counts, hidden.device).float()
+        counts = send(self.primitive_counts, hidden.device)
         shared = self.primitive_selector(torch.cat([hidden, keywords], -1)).float() @ counts.T
         return {
             "operation_logits": operation + self.operation_from_keywords(keywords) + shared,

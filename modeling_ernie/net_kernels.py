@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -51,6 +52,12 @@ def project(linear: Any, states: Tensor) -> Tensor:
     return linear(states)
 
 
+def round_rows(states: Tensor) -> Tensor:
+    """Adds a few rows of zeros, so that oneDNN meets few shapes: 16 for each doubling of the length."""
+    multiple = max(4, 2 ** len(states).bit_length() // 32)
+    return functional.pad(states, (0, 0, 0, -len(states) % multiple))
+
+
 def attend(
     query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None, dropout: float = 0.0
 ) -> Tensor:
@@ -74,6 +81,6 @@ def attend(
     return attended[0].transpose(0, 1).flatten(1)
 
 
-def send(values: Tensor | Sequence[Any], device: torch.device) -> Tensor:
+def send(values: Tensor | np.ndarray | Sequence[Any], device: torch.device) -> Tensor:
     """Copies from the host without waiting for the work that is queued on a GPU."""
     return torch.as_tensor(values).to(device, non_blocking=device.type == "cuda")

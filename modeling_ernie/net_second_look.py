@@ -10,15 +10,13 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 from transformers.models.bert.modeling_bert import BertLayer
 
 from .net_encoder import run_layer
-from .net_kernels import attend, send
+from .net_kernels import attend, round_rows, send
 from .rereading import MARK_SIZES, Pair, PairScores, Rereading, Verdict, make_pair
 from .text_excerpts import EXCERPT_TOKENS, CharacterRange, CutPassage, build_excerpt, read_words
 
-_ROW_MULTIPLE = 32  # `project` wants few shapes.
 _TOKENS_PER_PASS = 1024
 
 
@@ -49,7 +47,7 @@ class SecondLook(nn.Module):
         states = states + word_embeddings.detach()[ids].to(states.dtype)
         for table, mark in zip(self.marks, marks, strict=True):
             states = states + table(mark)
-        states = functional.pad(self.LayerNorm(states), (0, 0, 0, -len(states) % _ROW_MULTIPLE))
+        states = round_rows(self.LayerNorm(states))
         for layer in self.layer:
             states = run_layer(layer, states, sum(lengths), partial(_attend_within_pairs, lengths))
         by_pair = states[: sum(lengths)].split(lengths)
@@ -63,9 +61,9 @@ class SecondLook(nn.Module):
         return PairScores(starts.log_softmax(0), ends.log_softmax(0), evidence[1:], verdict.log_softmax(0))
 
 
-def _attend_within_pairs(lengths: list[int], *projected: Tensor) -> Tensor:
+def _attend_within_pairs(lengths: list[int], *projected: Tensor) -> list[Tensor]:
     by_pair = zip(*(tensor.split(lengths, 2) for tensor in projected), strict=True)
-    return torch.cat([attend(query, key, value) for query, key, value in by_pair])
+    return [attend(query, key, value) for query, key, value in by_pair]
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,9 @@ class DropQAPipeline(Pipeline):
         max_answer_len: The most tokens in a quoted answer.
         batch_size: The most questions in a forward pass. It does not change the answers.
 
-    `cache_megabytes`, at construction, bounds the memory kept for recently read passages.
+    Options at construction:
+        cache_megabytes: Bounds the memory kept for recently read passages.
+        int8: If False, an x86 CPU multiplies in float32 too, which is exact and slower.
     """
 
     _load_tokenizer: Any = True
@@ -52,18 +54,18 @@ class DropQAPipeline(Pipeline):
     _load_image_processor: Any = False
     _load_feature_extractor: Any = False
 
-    def __init__(self, *args: Any, cache_megabytes: float = 200, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, cache_megabytes: float = 200, int8: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.tokenizer is None:
             raise ValueError("The drop-qa pipeline needs the model's tokenizer.")
         check_model_type(str(self.model.name_or_path), self.model.config.model_type)
         check_tokenizer(self.tokenizer, self.model.config.encoder_config)
         self.model.eval()
-        self._cache_megabytes = cache_megabytes
+        self._cache_megabytes, self._int8 = cache_megabytes, _flag("int8", int8)
         self._start_caches()
 
     def _start_caches(self) -> None:
-        self.answerer = Answerer(self.model, self.tokenizer, self._cache_megabytes)
+        self.answerer = Answerer(self.model, self.tokenizer, self._cache_megabytes, self._int8)
         self.collections = RecentCollections()
 
     def __getstate__(self) -> dict[str, Any]:

@@ -81,7 +81,8 @@ def test_reading_once_equals_the_masked_encoder(kind, training):
     groups = [random_ids(4), random_ids(9, 1), random_ids(30, 28, 32, 25, 31, 3)]
     reader = Reader(model.train(training).encoder, model.config)
     memories = reader.passages([embed(model, passage) for passage in passages])
-    asked = iter(reader.questions([[embed(model, ids) for ids in group] for group in groups], memories))
+    with torch.set_grad_enabled(training):
+        asked = iter(reader.questions([[embed(model, ids) for ids in group] for group in groups], memories))
     model.eval()
     for passage, group, memory in zip(passages, groups, memories, strict=True):
         for question in group:
