@@ -2,7 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,12 +21,14 @@ from .inputs import listed_questions, open_source
 from .loading import load_pipeline
 from .material import Library, citation
 from .outputs import CITING_KEYS, RESULT_KEYS, WRITERS, check_destination, whole_file
+from .team import Team, joining
 
 # Rows are read a chunk ahead, to find those that share a passage. The limits bound memory.
 _CHUNK_ROWS = 8192
 _CHUNK_CHARACTERS = 16_000_000
-# Few enough for the progress bar to move, and for a row that the pipeline refuses to be found quickly.
+# Small enough to move the progress bar, to share among processes, and to find a refused row quickly.
 _ROWS_PER_CALL = 128
+_CHARACTERS_PER_CALL = 250_000
 
 Result = dict[str, Any]
 
@@ -53,6 +56,12 @@ class QuestionFile:
         for number, (passage, question) in enumerate(pairs, 1):
             cells = {"id": question.id, "passage_id": passage.id, "question": question.text}
             yield Row(number, number, cells | {"context": passage.context})
+
+    def contents(self) -> Iterator[Any]:
+        """All the text that the answers rest on."""
+        yield self.context
+        yield from self.library.texts.items() if self.library else ()
+        yield from (row.cells for row in self)
 
     def example(self, row: Row) -> dict[str, Any]:
         if self.library:
@@ -83,20 +92,30 @@ def run(arguments: argparse.Namespace) -> int:
     output: Path = arguments.output
     if output.suffix.lower() not in WRITERS:
         raise ValueError(f"{output}: the output must end in {', '.join(WRITERS)}")
-    check_destination(output, [arguments.file, *arguments.context_files])
-    questions = QuestionFile(arguments.file, arguments)
-    total, columns = _survey(questions)
+    with joining() as team:
+        if team.is_writer:
+            check_destination(output, [arguments.file, *arguments.context_files])
+        questions = QuestionFile(arguments.file, arguments)
+        total, columns = _survey(questions)
+        team.check_same(questions.contents())
+        answers = _answer_all(questions, total, team, arguments)
+        if not team.is_writer:
+            deque(answers, maxlen=0)
+            return 0
+        failures = _write(output, questions, columns, answers)
+    failed = f"; {counted(failures, 'row')} failed" if failures else ""
+    complain(f"wrote {counted(total - failures, 'answer')} to {output}{failed}")
+    return 1 if failures or questions.library and questions.library.problems else 0
+
+
+def _write(
+    output: Path, questions: QuestionFile, columns: list[str], answers: Iterable[tuple[Row, Result]]
+) -> int:
+    """Reports the rows that failed, and returns how many did."""
     writer_class, failures = WRITERS[output.suffix.lower()], 0
     with whole_file(output, writer_class.encoding) as stream:
         writer = writer_class(stream, columns, CITING_KEYS if questions.library else RESULT_KEYS)
-        pipeline = load_pipeline(arguments.model, arguments.device)
-        qa = partial(
-            pipeline,
-            batch_size=arguments.batch_size,
-            min_score=arguments.min_score,
-            day_first=arguments.day_first,
-        )
-        for row, result in _answer_all(qa, questions, total):
+        for row, result in answers:
             problem = result.get("error")
             try:
                 writer.write(row, questions.cited(result))
@@ -105,11 +124,9 @@ def run(arguments: argparse.Namespace) -> int:
             if problem:
                 failures += 1
                 with tqdm.external_write_mode(file=sys.stderr):
-                    complain(f"{arguments.file}: row {row.number}: {problem}")
+                    complain(f"{questions.path}: row {row.number}: {problem}")
         writer.finish()
-    failed = f"; {counted(failures, 'row')} failed" if failures else ""
-    complain(f"wrote {counted(total - failures, 'answer')} to {output}{failed}")
-    return 1 if failures or questions.library and questions.library.problems else 0
+    return failures
 
 
 def _survey(questions: QuestionFile) -> tuple[int, list[str]]:
@@ -141,19 +158,40 @@ def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
         yield chunk
 
 
-def _answer_all(qa: Callable[..., Any], questions: QuestionFile, total: int) -> Iterator[tuple[Row, Result]]:
-    """Answers each chunk passage by passage, and gives the results in the file's order."""
-    with tqdm(total=total, unit="question", disable=None, smoothing=0) as progress:
+def _calls(contexts: Sequence[str]) -> list[list[int]]:
+    """Indices, a call at a time. A passage's questions are parted only if they are too many for one."""
+    by_context: dict[str, list[int]] = {}
+    for index, context in enumerate(contexts):
+        by_context.setdefault(context, []).append(index)
+    calls: list[list[int]] = []
+    size = 0
+    for context, indices in by_context.items():
+        for start in range(0, len(indices), _ROWS_PER_CALL):
+            part = indices[start : start + _ROWS_PER_CALL]
+            size += len(context)
+            if not calls or len(calls[-1]) + len(part) > _ROWS_PER_CALL or size > _CHARACTERS_PER_CALL:
+                calls.append([])
+                size = len(context)
+            calls[-1] += part
+    return calls
+
+
+def _answer_all(
+    questions: QuestionFile, total: int, team: Team, arguments: argparse.Namespace
+) -> Iterator[tuple[Row, Result]]:
+    """The results in the file's order. The calls are the same however many processes share them."""
+    options = {name: getattr(arguments, name) for name in ("batch_size", "min_score", "day_first")}
+    qa = partial(load_pipeline(arguments.model, team.device(arguments.device)), **options)
+    with tqdm(
+        total=total, unit="question", disable=None if team.is_writer else True, smoothing=0
+    ) as progress:
         for chunk in _chunks(questions):
-            contexts = [str(questions.example(row).get("context")) for row in chunk]
-            order = sorted(range(len(chunk)), key=contexts.__getitem__)
-            results: dict[int, Result] = {}
-            for start in range(0, len(order), _ROWS_PER_CALL):
-                indices = order[start : start + _ROWS_PER_CALL]
-                results |= zip(
-                    indices, _answer(qa, questions, [chunk[index] for index in indices]), strict=True
-                )
-                progress.update(len(indices))
+            done: list[tuple[int, Result]] = []
+            for call in team.share_of(_calls([str(questions.example(row).get("context")) for row in chunk])):
+                done += zip(call, _answer(qa, questions, [chunk[index] for index in call]), strict=True)
+                progress.update(len(call))
+            results = dict(team.gather(done))
+            progress.update(len(chunk) - len(done))
             yield from ((row, results[index]) for index, row in enumerate(chunk))
 
 
@@ -172,8 +210,8 @@ def _isolating_errors(qa: Callable[..., Any], examples: list[dict[str, Any]]) ->
         return list(qa(examples))
     except InputError as error:
         start, end, failed = error.index, error.index + 1, [{"error": error.reason}]
-    except (MemoryError, RuntimeError) as error:
-        # These name no input, so the call is halved. torch raises RuntimeError when a CPU has no room.
+    except Exception as error:
+        # Other errors name no input, so the call is halved. torch raises RuntimeError when a CPU has no room.
         if len(examples) == 1:
             is_memory = isinstance(error, MemoryError | torch.OutOfMemoryError)
             return [{"error": "out of memory" if is_memory else f"the model failed: {error}"}]

@@ -99,6 +99,7 @@ def test_a_bad_row_is_reported_and_costs_no_other(command, qa):
     ("error", "expected"),
     [
         (MemoryError(), "out of memory"),
+        (OverflowError("too large"), "the model failed: too large"),
         (torch.OutOfMemoryError("no room"), "out of memory"),
         (RuntimeError("can't allocate memory"), "the model failed: can't allocate memory"),
     ],
