@@ -36,7 +36,7 @@ def read_weights(path: str | Path) -> Weights:
     except SafetensorError as error:
         raise ValueError(f"{path} is truncated or damaged: {error}") from error
     for name, tensor in weights.items():
-        if not tensor.isfinite().all():
+        if tensor.is_floating_point() and not tensor.isfinite().all():
             raise ValueError(f"{path} is damaged: {name} holds NaN or infinity.")
     return weights
 

@@ -123,7 +123,7 @@ def stored_as(weights: Weights, dtype: str) -> Weights:
 
 def from_bytes(stored: Weights) -> Weights:
     return {
-        name: tensor * stored[name + _STEP] if tensor.dtype == torch.int8 else tensor
+        name: tensor.float().mul_(stored[name + _STEP]) if tensor.dtype == torch.int8 else tensor
         for name, tensor in stored.items()
         if not name.endswith(_STEP)
     }

@@ -41,6 +41,8 @@ class Query:
         self.is_single = not isinstance(inputs, list) and not _has_lists(inputs)
         self.rows: list[Row] = []
         for entry in inputs if isinstance(inputs, list) else [inputs]:
+            if entry is not inputs and _has_lists(entry):  # Its results would shift those of the others.
+                raise self.refusal(len(self.rows), "an input in a list takes one question and one context")
             try:
                 self._add(entry, has_folder)
             except ValueError as error:

@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
                     and arguments.context_files
                     and not _reads_standard_input(arguments)
                 ):
-                    texts = _cite_lines(answers[0], arguments.context_files[0].name, material)
+                    texts = _cite_lines(answers, arguments.context_files[0].name, material)
                 print(render(question, texts, answers, _wants_colour()), end=ending, flush=True)
     return status
 
@@ -71,6 +71,8 @@ def _reads_standard_input(arguments: argparse.Namespace) -> bool:
 
 def _material(arguments: argparse.Namespace) -> str | Library:
     if arguments.context is not None:
+        if arguments.context_files:
+            raise ValueError(f"give --context or files such as {arguments.context_files[0]}, not both")
         check_text("context", arguments.context)
         return str(arguments.context)
     if not _reads_standard_input(arguments):
@@ -82,11 +84,12 @@ def _material(arguments: argparse.Namespace) -> str | Library:
     return read_context(None, arguments.encoding)
 
 
-def _cite_lines(answer: dict[str, Any], name: str, text: str) -> dict[str, str]:
+def _cite_lines(answers: list[dict[str, Any]], name: str, text: str) -> dict[str, str]:
     """Cites a lone text file as a document, and returns its text by its name."""
-    for item in answer["evidence"]:
+    transcript = as_transcript(text)
+    for item in (item for answer in answers for item in answer["evidence"]):
         if item["source"] == "context":
-            item |= {"document": name, "location": describe(as_transcript(text).place_at(item["start"]))}
+            item |= {"document": name, "location": describe(transcript.place_at(item["start"]))}
     return {name: text}
 
 
@@ -105,8 +108,8 @@ def _typed_questions(stream: TextIO) -> Iterator[str]:
         print(prompt, end="", file=sys.stderr, flush=True)
         if not (line := stream.readline()):
             return
-        if line.strip():
-            yield line.strip()
+        if question := line.removeprefix("\ufeff").strip():
+            yield question
 
 
 def _wants_colour() -> bool:

@@ -6,23 +6,35 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module, metadata
 from pathlib import Path
 from typing import NoReturn
 
 from .console import complain, waiting
 from .paths import check_paths, place_words
+from .startup import leave_at_once, quick_imports
 
 _LONGEST_MESSAGE = 600
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Without `argv`, the process is the command's own, and is tuned to start and end quickly."""
     arguments = _parse(argv)
+    if argv is not None:
+        return _run(arguments, nullcontext())
+    status = _run(arguments, quick_imports(arguments.command))
+    if arguments.command == "ask":
+        leave_at_once(status)
+    return status
+
+
+def _run(arguments: argparse.Namespace, importing: AbstractContextManager[None]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console that lacks a letter still shows the answer.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         check_paths(arguments)
-        with waiting("Starting"):
+        with waiting("Starting"), importing:
             command = import_module(f".{arguments.command}", __package__)
         status: int = command.run(arguments)
         sys.stdout.flush()
@@ -136,6 +148,7 @@ def _serve_arguments(parser: argparse.ArgumentParser) -> None:
     add("folder", nargs="?", type=Path, metavar="FOLDER", help="documents for questions that bring no text")
     add("--host", default="127.0.0.1", help="the address to listen on (default: this machine only)")
     add("--port", type=_ranged(int, 0, 65535), default=8000, metavar="N", help="0 for any free one (8000)")
+    _encoding_argument(parser, "--encoding", "the folder's text files")
     _model_arguments(parser)
 
 

@@ -25,7 +25,7 @@ def place_words(arguments: argparse.Namespace, words: list[str], argv: Sequence[
     if arguments.command == "ask":
         words, arguments.questions = [*arguments.questions, *words], []
         for word in words:
-            if arguments.context is None and _names_a_path(word, bool(arguments.context_files)):
+            if _names_a_path(word, bool(arguments.context_files)):
                 arguments.context_files.append(Path(word))
             else:
                 arguments.questions.append(word)
@@ -45,9 +45,9 @@ def place_words(arguments: argparse.Namespace, words: list[str], argv: Sequence[
 
 def _names_a_path(word: str, has_files: bool) -> bool:
     """A mistyped file's name is reported, not asked as a question."""
-    return (
-        bool(_FILE_NAME.fullmatch(word)) or os.path.lexists(word) and (has_files or bool(Path(word).suffix))
-    )
+    if _FILE_NAME.fullmatch(word) or os.path.isdir(word):
+        return True
+    return os.path.lexists(word) and (has_files or bool(Path(word).suffix))
 
 
 def check_paths(arguments: argparse.Namespace) -> None:

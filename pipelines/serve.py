@@ -3,13 +3,11 @@
 import argparse
 import socket
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
-
-from modeling_ernie.documents import LoadedDocuments, load_documents
 
 from .console import complain, counted, waiting
 from .loading import load_pipeline
+from .material import read_documents
 
 _LIBRARIES = ("fastapi", "fastapi_offline", "uvicorn")
 _SECONDS_TO_FINISH = 10
@@ -22,7 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     # The port comes first: a taken one is reported before the slow steps.
     with listen(arguments.host, arguments.port) as listener:
-        folder = _read_folder(arguments.folder) if arguments.folder else None
+        folder = read_documents([arguments.folder], arguments.encoding) if arguments.folder else None
         qa = load_pipeline(arguments.model, arguments.device)
         qa(question="How many are there?", context="There are 2.")  # The first call is the slowest.
         is_local = is_loopback(listener.getsockname()[0])
@@ -61,13 +59,3 @@ def make_server(app: Any) -> Any:
     return uvicorn.Server(
         uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=_SECONDS_TO_FINISH)
     )
-
-
-def _read_folder(path: Path) -> LoadedDocuments:
-    with waiting("Reading the documents"):
-        folder = load_documents(path)
-    for problem in folder.problems:
-        complain(problem)
-    if not folder.documents:
-        raise ValueError(f"{path} has no document that can be read")
-    return folder

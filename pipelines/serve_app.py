@@ -3,6 +3,7 @@
 import asyncio
 import ipaddress
 import json
+import re
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -51,7 +52,7 @@ def create_app(qa: Any, folder: Any = None, day_first: bool | None = None, is_lo
     @app.post("/", summary="Answer questions", openapi_extra=describe_answering(folder is not None))
     async def answer(request: Request) -> Response:
         # A web page could point its own name at this machine, and so read answers from the folder.
-        if is_local and not is_loopback(request.url.hostname or ""):
+        if is_local and not is_loopback(_host_name(request)):
             raise HTTPException(403, "this server is local: the Host header must be localhost or 127.0.0.1")
         try:
             return _json(await service.respond(request))
@@ -68,6 +69,11 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def _host_name(request: Request) -> str:
+    """From the header itself: for one that it cannot parse, `request.url` gives the server's own address."""
+    return re.sub(r":\d*$", "", request.headers.get("host", "localhost")).strip("[]").lower()
 
 
 def _json(value: Any, status: int = 200, headers: Any = None) -> Response:
@@ -99,12 +105,13 @@ class _Service:
 
     async def _read(self, request: Request, body: bytearray) -> None:
         self._admit(int(request.headers.get("content-length", 0)))
-        chunks = request.stream()
         try:
-            while chunk := await asyncio.wait_for(anext(chunks, b""), _SECONDS_OF_SILENCE):
-                body += chunk
-                self.open_bytes += len(chunk)
-                self._admit(len(body))
+            async with asyncio.timeout(_SECONDS_OF_SILENCE) as silence:
+                async for chunk in request.stream():
+                    body += chunk
+                    self.open_bytes += len(chunk)
+                    self._admit(len(body))
+                    silence.reschedule(asyncio.get_running_loop().time() + _SECONDS_OF_SILENCE)
         except TimeoutError as error:
             raise HTTPException(
                 408, f"no more of the request came for {_SECONDS_OF_SILENCE} seconds"
@@ -124,7 +131,8 @@ class _Service:
         except ValueError as error:
             raise ValueError(f"the request is not JSON: {error}") from error
         query = Query(value, has_folder=self.folder is not None)
-        self.qa([], **query.options)  # Refuses a bad value before the request waits its turn.
+        if query.options:
+            self.qa([], **query.options)  # Refuses a bad value before the request waits its turn.
         return query
 
     async def _answer(self, request: Request, query: Query) -> Any:

@@ -45,10 +45,10 @@ def test_questions_may_stand_on_either_side_of_the_options(command, qa):
 
 
 def test_it_keeps_asking_past_a_bad_question(command, qa, monkeypatch):
-    feed(monkeypatch, f"Who won?\n\n{'a' * 2000}\nWho lost?\n".encode())
+    feed(monkeypatch, f"\ufeffWho won?\n\n{'a' * 2000}\nWho lost?\n".encode())
     done = command("ask", "-c", CONTEXT)
     assert done.out.count("Answer:") == done.out.count("Question:") == 2
-    assert done.status == 1 and "2,000 characters" in done.err
+    assert done.status == 1 and "2,000 characters" in done.err and "\ufeff" not in done.out
 
 
 def test_another_encoding_names_the_flag(command):

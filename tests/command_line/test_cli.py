@@ -16,7 +16,7 @@ WITHOUT_TORCH = """
 import sys
 from pipelines.cli import main
 try:
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))
 finally:
     assert not {"torch", "transformers", "modeling_ernie"} & set(sys.modules)
 """
@@ -98,6 +98,29 @@ def test_an_unusable_checkpoint_says_why(command, untrained, settings, expected)
 def test_a_corrupt_json_file_of_a_model_is_named(command, tiny_model, name):
     (shutil.copytree(tiny_model, Path("model")) / name).write_text('{"cut": ')
     assert f"{name}: not valid JSON" in command("ask", "Who?", "-c", "Ada won.", "--model", "model").err
+
+
+def test_a_process_of_its_own_leaves_with_its_answers_and_its_status(tiny_model):
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-X",
+            "importtime",
+            "-m",
+            "pipelines",
+            "ask",
+            "-c",
+            "Ada won.",
+            "--model",
+            tiny_model,
+        ],
+        input=f"Who won?\n{'a' * 2000}\n",
+        capture_output=True,
+        text=True,
+        cwd=ROOT,
+    )
+    assert done.returncode == 1 and "Answer:" in done.stdout and "2,000 characters" in done.stderr
+    assert "scipy.optimize" not in done.stderr
 
 
 def test_an_endless_message_is_shortened(command, monkeypatch):

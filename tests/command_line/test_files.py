@@ -46,11 +46,17 @@ def test_a_folders_answer_cites_each_kind_of_file(command, fake):
         ["-f", "docs/a.txt", "docs/b.txt", "Imogen Kofi"],
         ["-f", "docs/*.txt", "Imogen Kofi"],
         ["Imogen Kofi", "docs/a.txt", "docs/b.txt"],
+        ["Imogen Kofi", "docs"],
     ],
 )
 def test_no_file_is_dropped_or_taken_for_a_question(command, fake, words):
     result = json.loads(command("ask", *words, "--json").out)
     assert [(item["document"], item["line"]) for item in result["evidence"]] == [("a.txt", 3), ("b.txt", 1)]
+
+
+def test_a_file_beside_a_passage_is_not_asked_as_a_question(command, fake):
+    done = command("ask", "Kofi", "-c", "Kofi won.", "docs/b.txt")
+    assert done.status == 1 and not done.out and "not both" in done.err
 
 
 def test_a_bad_file_is_reported_and_the_others_are_asked(command, fake):

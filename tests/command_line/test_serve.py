@@ -106,6 +106,7 @@ def test_every_shape_of_request_keeps_its_order(server, untrained):
         ([ONE], "must be a JSON object"),
         ({}, "the question is missing"),
         ({"inputs": QUESTION}, "the context is missing"),
+        ({"inputs": [ONE, ONE | {"question": []}]}, "input 1: an input in a list takes one question"),
         ({"inputs": [ONE, 7]}, "input 1: an input must be an object"),
         ({"inputs": [ONE, ONE | {"question": " "}]}, "input 1: the question is blank"),
         ({"inputs": [ONE] * 40 + [ONE | {"question": "a " * 300}]}, "input 40: the question has 300 tokens"),
@@ -159,6 +160,8 @@ def test_a_stalled_request_is_let_go(server, monkeypatch):
 def test_a_local_server_answers_only_to_loopback_names(server, untrained):
     for host, status in (("localhost:80", 200), ("[::1]:80", 200), ("ernie.example", 403)):
         assert send(server, ONE, headers={"Host": host})[0] == status
+    for unparsable in ("ernie{.example", "[", "ernie.example:99999"):
+        assert send(server, ONE, headers={"Host": unparsable})[0] == 403
     with running(serve_app.create_app(untrained, is_local=False)) as public:
         assert send(public, ONE, headers={"Host": "ernie.example"})[0] == 200
 
@@ -227,7 +230,7 @@ def test_the_openapi_page_works_offline_and_its_examples_are_answered(server, ta
 def test_the_command_answers_from_its_folder_and_cites_the_files(command, tmp_path, monkeypatch):
     folder = tmp_path / "notes"
     folder.mkdir()
-    (folder / "poll.txt").write_text(f"The poll is over.\n\n{CONTEXT}\n")
+    (folder / "poll.txt").write_text(f"Zoë's poll is over.\n\n{CONTEXT}\n", "cp1252")
     (folder / "empty.txt").touch()
     replies = []
 
@@ -239,7 +242,7 @@ def test_the_command_answers_from_its_folder_and_cites_the_files(command, tmp_pa
             replies.extend(send(server, body)[1] for body in ({"inputs": asked}, {"inputs": [own, asked]}))
 
     monkeypatch.setattr(serve, "make_server", lambda app: SimpleNamespace(run=lambda each: visit(app, *each)))
-    done = command("serve", "--port", 0, folder)
+    done = command("serve", "--port", 0, "--encoding", "cp1252", folder)
     assert done.status == 0
     assert done.out.startswith("Ernie is at http://127.0.0.1:")
     assert "empty.txt: the file is empty" in done.err
@@ -261,6 +264,6 @@ def test_the_command_names_what_stops_it(command, server, tmp_path, monkeypatch)
     assert f"cannot listen on 127.0.0.1, port {server.port}: Address already" in complaint(
         "--port", server.port
     )
-    assert "no document that can be read" in complaint("--port", 0, tmp_path)
+    assert "the folder holds no files" in complaint("--port", 0, tmp_path)
     monkeypatch.setattr(serve, "find_spec", lambda name: None)
     assert "needs the serve extra" in complaint("--port", 0)
