@@ -145,8 +145,12 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
             {key: kwargs.pop(key) for key in list(kwargs) if key != "dtype" and key in vars(config)}
         )
         weights = from_bytes(read_weights(cached_file(name, SAFE_WEIGHTS_NAME, **hub) or name))
-        with torch.device("meta"):
-            weights = cls(config).fitted(weights, stored.rows, stored.format_version)
+        config.update_format()
+        if stored.format_version == 1:  # Only a model knows the shapes of what that format lacks.
+            with torch.device("meta"):
+                weights = cls(config).fitted(weights, stored.rows, stored.format_version)
+        else:
+            weights = match_rows(weights, stored.rows, config.rows)
         kwargs |= {"config": config, "state_dict": weights, "output_loading_info": True}
         kwargs.pop("use_safetensors", None)
         loaded: Any = super().from_pretrained(None, *args, **kwargs)
