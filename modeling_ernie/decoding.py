@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
-from .decoding_beam import Beam, Weighted, softmax
+from .decoding_beam import Beam, Weighted, likeliest_first, softmax
 from .decoding_operands import OperandDecoder
 from .decoding_spans import SpanDecoder
 from .program_choices import SCALES, Program, askable_units, mentioned_scales
@@ -92,28 +93,22 @@ class Decoder:
     def candidates(self) -> list[Candidate]:
         pooled: dict[frozenset[str], Candidate] = {}
         best = 0.0
-        for probability, program in self.likeliest_programs():
-            if probability < best * self.beam.floor or len(pooled) > 2 * self.beam.width:
-                break
+
+        def matters(choice: tuple[float, object]) -> bool:
+            return choice[0] >= best * self.beam.floor and len(pooled) <= 2 * self.beam.width
+
+        operations = [(chance, find_operation(name)) for chance, name in self.likely_operations()]
+        unquoted = likeliest_first(takewhile(matters, operations), self.programs)
+        programs = likeliest_first(takewhile(matters, unquoted), self.quoted)
+        for probability, program in takewhile(matters, programs):
             for found in sorted(self.answers(probability, program), key=lambda each: -each.probability):
                 best = max(best, found.probability)
-                known = pooled.setdefault(answer_key(found.result), replace(found, probability=0.0))
-                known.probability += found.probability
+                known = pooled.setdefault(answer_key(found.result), found)
+                if known is not found:
+                    known.probability += found.probability
                 if known.program.operation == "tally" and found.result.evidence:
                     known.program, known.result = found.program, found.result
         return sorted(pooled.values(), key=lambda candidate: -candidate.probability)
-
-    def likeliest_programs(self) -> Iterator[tuple[float, Program]]:
-        """No program is likelier than its operation, so each is filled in only when its turn comes."""
-        waiting: Weighted[Program] = []
-        for chance, name in self.likely_operations():
-            while waiting and waiting[-1][0] >= chance:
-                yield waiting.pop()
-            waiting += [(chance * share, program) for share, program in self.programs(find_operation(name))][
-                ::-1
-            ]
-            waiting.sort(key=lambda pair: pair[0])
-        yield from reversed(waiting)
 
     def answers(self, probability: float, program: Program) -> Iterator[Candidate]:
         """The program's answer, in each unit and scale that may be wanted. A refusal is an answer too."""
@@ -123,12 +118,11 @@ class Decoder:
                 continue
             for chance, unit in self.units(plain.result.unit):
                 for share, scale in self.scales:
-                    wanted, odds = replace(program, unit=unit, scale=scale), probability * chance * share
-                    yield from (
-                        [replace(plain, probability=odds)]
-                        if wanted == program
-                        else self.executed(odds, wanted)
-                    )
+                    odds = probability * chance * share
+                    if unit or scale:
+                        yield from self.executed(odds, replace(program, unit=unit, scale=scale))
+                    else:
+                        yield Candidate(odds, program, plain.result)
 
     def executed(self, probability: float, program: Program) -> list[Candidate]:
         try:
@@ -142,6 +136,8 @@ class Decoder:
 
     def units(self, unit: str | None) -> Weighted[Place | None]:
         named = askable_units(unit, self.question.text)
+        if not named:
+            return [(1.0, None)]
         logits = [0.0, *(self.scores["unit_logits"][self.question.token_at(place.start)] for place in named)]
         return [
             (chance, [None, *named][index])
@@ -155,21 +151,26 @@ class Decoder:
         return [(chance, names[index]) for chance, index in self.beam.likeliest(chances)]
 
     def programs(self, operation: Operation) -> Iterator[tuple[float, Program]]:
+        """The ways to fill in an operation, but for its spans."""
         if operation.quotes == "tally":
             tallies = self.beam.likeliest(softmax(self.scores["tally_logits"]))
             yield from ((chance, Program(operation.name, tally=tally)) for chance, tally in tallies)
             return
         for chance, operands in self.operands.tuples(operation):
-            program = Program(operation.name, operands, bounds=self.operands.bounds_for(operation, operands))
-            yield from (
-                (chance * share, replace(program, spans=spans))
-                for share, spans in self.quotes(operation, program)
+            yield (
+                chance,
+                Program(operation.name, operands, bounds=self.operands.bounds_for(operation, operands)),
             )
 
-    def quotes(self, operation: Operation, program: Program) -> Weighted[tuple[Place, ...]]:
+    def quoted(self, program: Program) -> Weighted[Program]:
+        head = find_operation(program.operation).quotes
+        if head in ("", "tally"):
+            return [(1.0, program)]
+        return [(share, replace(program, spans=spans)) for share, spans in self.quotes(head, program)]
+
+    def quotes(self, head: str, program: Program) -> Weighted[tuple[Place, ...]]:
         """Doubt about where the evidence or an option lies is not doubt about the answer."""
         heads: dict[str, Callable[[], Weighted[tuple[Place, ...]]]] = {
-            "": lambda: [(1.0, ())],
             "passage_span": lambda: _singly(self.spans.in_passage),
             "question_span": lambda: _singly(self.spans.in_question()),
             "tagged_spans": self.spans.tagged,
@@ -178,7 +179,7 @@ class Decoder:
             "owner": lambda: _singly(self.owner(program)),
             "owners": lambda: self.owners(program),
         }
-        return heads[operation.quotes]()
+        return heads[head]()
 
     def owner(self, program: Program) -> Weighted[Place]:
         try:

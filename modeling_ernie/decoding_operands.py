@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from .decoding_beam import Beam, Weighted, softmax
+from .decoding_beam import Beam, Weighted, remembered, softmax
 from .net_locator import WORD_SLOTS
 from .net_pairs import ROLE_SIZE, pair_relations, role_number
 from .program_choices import EXTENTS, PICK_NAMES, ROW_FILTERS, Bound, Operand, RowFilter, member_kind
@@ -35,7 +35,7 @@ def place_at(text: TokenizedText, token: int, kind: str) -> Place:
         if plain[word.start].isupper()
         else None
     )
-    return replace(word, end=rest.end()) if rest else word
+    return Place(word.source, word.start, rest.end()) if rest else word
 
 
 class OperandDecoder:
@@ -43,8 +43,6 @@ class OperandDecoder:
         self, scores: dict[str, np.ndarray], passage: TokenizedText, question: TokenizedText, beam: Beam
     ) -> None:
         self.scores, self.passage, self.question, self.beam = scores, passage, question, beam
-        self.known_operands: dict[tuple[int, Slot, Place | None], Weighted[Operand]] = {}
-        self.known_sets: dict[tuple[int, Slot, str], Weighted[Operand]] = {}
 
     def tuples(self, operation: Operation) -> Weighted[tuple[Operand, ...]]:
         tuples: Weighted[tuple[Operand, ...]] = [(1.0, ())]
@@ -58,88 +56,97 @@ class OperandDecoder:
             tuples = self.beam.prune(extended, 3)
         return tuples
 
+    @remembered
     def operands(self, index: int, slot: Slot, previous: Place | None) -> Weighted[Operand]:
         if slot.is_set:
             return self.sets(index, slot, "direct")
-        if (index, slot, previous) not in self.known_operands:
-            found: Weighted[Operand] = []
-            for chance, number in self.beam.likeliest(softmax(self.scores["pick_logits"][index])):
-                pick = PICK_NAMES[number]
-                chosen = (
-                    self.pointed_at(index, slot, previous)
-                    if pick == "direct"
-                    else self.sets(index, slot, pick)
-                )
-                found += [(chance * share, operand) for share, operand in chosen]
-            self.known_operands[index, slot, previous] = self.beam.prune(found, 2)
-        return self.known_operands[index, slot, previous]
+        found: Weighted[Operand] = []
+        for chance, number in self.likeliest("pick_logits", index):
+            pick = PICK_NAMES[number]
+            chosen = (
+                self.pointed_at(index, slot, previous) if pick == "direct" else self.sets(index, slot, pick)
+            )
+            found += [(chance * share, operand) for share, operand in chosen]
+        return self.beam.prune(found, 2)
+
+    @remembered
+    def likeliest(self, head: str, index: int) -> Weighted[int]:
+        return self.beam.likeliest(softmax(self.scores[head][index]))
 
     def pointed_at(self, index: int, slot: Slot, previous: Place | None) -> Weighted[Operand]:
-        scores, kind = self.scores, slot.kind
-        in_passage = self.passage.tokens_of(kind)
-        in_question = [] if kind == "word" else self.question.tokens_of(kind)
-        if not in_passage and not in_question:
+        if not any(map(len, self.targets(slot.kind))):
             return []
-        role, weights = np.split(scores["role_weights"][role_number(slot)], [ROLE_SIZE])
-        own = scores["pointer_logits"][index, in_passage] + role @ scores["role_keys"][index][:, in_passage]
-        logits = np.concatenate([own, scores["question_pointer_logits"][index, in_question]])
+        logits = self.pointer_logits(index, slot)
         if previous:
-            text = self.passage if previous.source == "context" else self.question
-            rows = np.concatenate([self.passage.table[in_passage], self.question.table[in_question]])
-            relations = pair_relations(rows, text.table[text.token_for(previous, "word")])
-            logits = logits + (weights + scores["pair_logits"][index]) @ np.stack(relations)
-        tokens = [*in_passage, *in_question]
-        return [
-            (
-                chance,
-                Operand(
-                    (
-                        place_at(
-                            self.passage if number < len(in_passage) else self.question, tokens[number], kind
-                        ),
-                    )
-                ),
+            weights = (
+                self.scores["role_weights"][role_number(slot), ROLE_SIZE:] + self.scores["pair_logits"][index]
             )
+            logits = logits + weights @ self.relations(slot.kind, previous)
+        return [
+            (chance, self.target(slot.kind, number))
             for chance, number in self.beam.likeliest(softmax(logits))
         ]
 
+    @remembered
+    def targets(self, kind: str) -> tuple[np.ndarray, np.ndarray]:
+        """The tokens that a slot can point at, in the passage and then in the question."""
+        in_question = [] if kind == "word" else self.question.tokens_of(kind)
+        return np.array(self.passage.tokens_of(kind), np.intp), np.array(in_question, np.intp)
+
+    @remembered
+    def target(self, kind: str, number: int) -> Operand:
+        in_passage, in_question = self.targets(kind)
+        if number < len(in_passage):
+            return Operand((place_at(self.passage, int(in_passage[number]), kind),))
+        return Operand((place_at(self.question, int(in_question[number - len(in_passage)]), kind),))
+
+    @remembered
+    def pointer_logits(self, index: int, slot: Slot) -> np.ndarray:
+        scores, (in_passage, in_question) = self.scores, self.targets(slot.kind)
+        role = scores["role_weights"][role_number(slot), :ROLE_SIZE]
+        own = scores["pointer_logits"][index][in_passage] + role @ scores["role_keys"][index][:, in_passage]
+        return np.concatenate([own, scores["question_pointer_logits"][index][in_question]])
+
+    @remembered
+    def relations(self, kind: str, previous: Place) -> np.ndarray:
+        """[relations, targets]: how each target stands to the operand before."""
+        in_passage, in_question = self.targets(kind)
+        text = self.passage if previous.source == "context" else self.question
+        rows = np.concatenate([self.passage.table[in_passage], self.question.table[in_question]])
+        return np.array(pair_relations(rows, text.table[text.token_for(previous, "word")]))
+
+    @remembered
     def sets(self, index: int, slot: Slot, pick: str) -> Weighted[Operand]:
         """The chance of an extent that the passage lacks goes to choosing token by token."""
-        if (index, slot, pick) not in self.known_sets:
-            tested = limit_kind(self.question.text, self.bounds[0].limit) if self.bounds else "word"
-            found: Weighted[Operand] = []
-            by_token = 1.0
-            for chance, number in self.beam.likeliest(softmax(self.scores["extent_logits"][index])):
-                kind = member_kind(slot, pick, "word" if EXTENTS[number] == "passing" else tested)
-                if number and (groups := self.groups(index, EXTENTS[number], kind)):
-                    found += [(chance * share, operand) for share, operand in groups]
-                    by_token -= chance
-            found += [
-                (by_token * share, operand)
-                for share, operand in self.token_sets(index, member_kind(slot, pick, tested))
-            ]
-            self.known_sets[index, slot, pick] = [
-                (chance, replace(operand, pick=pick)) for chance, operand in self.beam.prune(found, 3)
-            ]
-        return self.known_sets[index, slot, pick]
+        tested = limit_kind(self.question.text, self.bounds[0].limit) if self.bounds else "word"
+        found: Weighted[Operand] = []
+        by_token = 1.0
+        for chance, number in self.likeliest("extent_logits", index):
+            kind = member_kind(slot, pick, "word" if EXTENTS[number] == "passing" else tested)
+            if number and (groups := self.groups(index, EXTENTS[number], kind)):
+                found += [(chance * share, operand) for share, operand in groups]
+                by_token -= chance
+        found += [
+            (by_token * share, operand)
+            for share, operand in self.token_sets(index, member_kind(slot, pick, tested))
+        ]
+        return [
+            (chance, Operand(each.items, pick, rows=each.rows)) for chance, each in self.beam.prune(found, 3)
+        ]
 
+    @remembered
     def groups(self, index: int, extent: str, kind: str) -> Weighted[Operand]:
         """Pointing at any member chooses its whole group, however large."""
-        tokens, text = self.passage.tokens_of(kind), self.passage.text
-        if not tokens:
+        tokens, _ = self.targets(kind)
+        if not len(tokens):
             return []
-        chances = softmax(self.scores["member_logits"][index, tokens])
         # The likeliest few members stand for all, so that a long column is as sure as a short one.
-        likeliest = self.beam.likeliest(chances, 3)
-        groups: Counter[tuple[Place, ...]] = Counter()
+        likeliest = self.beam.likeliest(softmax(self.scores["member_logits"][index][tokens]), 3)
+        total = sum(chance for chance, _ in likeliest)
+        groups: dict[tuple[Place, ...], float] = defaultdict(float)
         for chance, number in likeliest:
-            members = group_of(
-                text,
-                place_at(self.passage, tokens[number], kind),
-                "column" if extent in ROW_FILTERS else extent,
-                kind,
-            )
-            groups[members] += chance / sum(each for each, _ in likeliest)  # type: ignore[assignment]
+            members = self.group(int(tokens[number]), "column" if extent in ROW_FILTERS else extent, kind)
+            groups[members] += chance / total
         return [
             (chance * share, Operand(members, rows=rows))
             for members, chance in groups.items()
@@ -149,6 +156,11 @@ class OperandDecoder:
             )
         ]
 
+    @remembered
+    def group(self, token: int, name: str, kind: str) -> tuple[Place, ...]:
+        return group_of(self.passage.text, place_at(self.passage, token, kind), name, kind)
+
+    @remembered
     def row_filters(self, index: int, relation: str, member: Place) -> Weighted[RowFilter | None]:
         if index >= WORD_SLOTS or (relation == "passing" and not self.bounds):
             return []
@@ -166,33 +178,35 @@ class OperandDecoder:
             pooled[key] = so_far + chance, rows
         return self.beam.prune(list(pooled.values()))
 
+    @remembered
     def token_sets(self, index: int, kind: str) -> Weighted[Operand]:
         """The likeliest set, and those that differ from it in its least certain members."""
-        tokens = self.passage.tokens_of(kind)
-        logits = self.scores["member_logits"][index, tokens]
-        certain = {tokens[number] for number in np.flatnonzero(logits > 0).tolist()}
-        variants: Weighted[frozenset[int]] = [(1.0, frozenset(certain))]
+        tokens, _ = self.targets(kind)
+        logits = self.scores["member_logits"][index][tokens]
+        variants: Weighted[frozenset[int]] = [(1.0, frozenset(tokens[logits > 0].tolist()))]
         for number in np.argsort(np.abs(logits), kind="stable")[:_DOUBTFUL_MEMBERS].tolist():
-            odds = math.exp(-abs(float(logits[number])))
+            odds, doubtful = math.exp(-abs(float(logits[number]))), {int(tokens[number])}
             variants = [(chance / (1 + odds), members) for chance, members in variants]
-            variants += [(chance * odds, members ^ {tokens[number]}) for chance, members in variants]
+            variants += [(chance * odds, members ^ doubtful) for chance, members in variants]
         return [
             (chance, Operand(self.members(members, kind))) for chance, members in self.beam.prune(variants, 3)
         ]
 
     def members(self, tokens: frozenset[int], kind: str) -> tuple[Place, ...]:
-        """Two mentions of one name in prose are one member, and so are two words of one cell."""
         distinct: dict[object, Place] = {}
         for token in sorted(tokens):
-            item, row = place_at(self.passage, token, kind), self.passage.table[token]
-            words = self.passage.text.quote(item).replace("’", "'")
-            is_name = words[:2].istitle() and token not in self.passage.numbers
-            key = (row[Feature.BLOCK] * (row[Feature.ROLE] != Role.PROSE), words) if is_name else item
-            distinct.setdefault(
-                (row[Feature.BLOCK], row[Feature.COLUMN]) if row[Feature.TABLE] and kind == "word" else key,
-                item,
-            )
+            distinct.setdefault(*self.member(token, kind))
         return tuple(distinct.values())
+
+    @remembered
+    def member(self, token: int, kind: str) -> tuple[object, Place]:
+        """Its identity and place. A name told twice in prose is one member, as are two words of a cell."""
+        item, row = place_at(self.passage, token, kind), self.passage.table[token].tolist()
+        if row[Feature.TABLE] and kind == "word":
+            return (row[Feature.BLOCK], row[Feature.COLUMN]), item
+        words = self.passage.text.quote(item).replace("’", "'")
+        is_name = words[:2].istitle() and token not in self.passage.numbers
+        return (row[Feature.BLOCK] * (row[Feature.ROLE] != Role.PROSE), words) if is_name else item, item
 
     @cached_property
     def bounds(self) -> tuple[Bound, ...]:
@@ -206,6 +220,8 @@ class OperandDecoder:
         return tuple(bounds)
 
     def bounds_for(self, operation: Operation, operands: tuple[Operand, ...]) -> tuple[Bound, ...]:
+        if not self.bounds:
+            return ()
         pairs = zip(operation.slots, operands, strict=True)
         sets = sum(slot.is_set or operand.pick != "direct" for slot, operand in pairs)
         return self.bounds if sets > 1 else tuple(replace(bound, slot=None) for bound in self.bounds) * sets

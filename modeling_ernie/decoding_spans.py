@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import torch
 
-from .decoding_beam import Beam, Weighted, softmax
+from .decoding_beam import Beam, Weighted, remembered, softmax
 from .net_pairs import owner_log_probs
 from .text_features import Feature, Stretch
 from .text_passage import Place
@@ -17,9 +17,11 @@ _LONGEST_ACROSS_SENTENCES = 10
 
 
 def _can_join(text: TokenizedText, first: int, last: int) -> bool:
-    one, other, cell = text.table[first], text.table[last], Stretch.CELL.columns
+    if first > last:
+        return False
+    one, other, cell = text.table[first].tolist(), text.table[last].tolist(), Stretch.CELL.columns
     is_near = one[Feature.SENTENCE] == other[Feature.SENTENCE] or last - first < _LONGEST_ACROSS_SENTENCES
-    return first <= last and is_near and bool((one[cell] == other[cell]).all())
+    return is_near and bool(one[cell] == other[cell])
 
 
 class SpanDecoder:
@@ -27,7 +29,6 @@ class SpanDecoder:
         self, scores: dict[str, np.ndarray], passage: TokenizedText, question: TokenizedText, beam: Beam
     ) -> None:
         self.scores, self.passage, self.question, self.beam = scores, passage, question, beam
-        self.known_owners: dict[Place, Weighted[Place]] = {}
 
     @cached_property
     def in_passage(self) -> Weighted[Place]:
@@ -80,16 +81,16 @@ class SpanDecoder:
                 return [(chance, tuple(spans))]
         return []
 
+    @remembered
     def owners_of(self, item: Place) -> Weighted[Place]:
-        if item not in self.known_owners:
-            anchor, scores, length = self.passage.token_for(item, "word"), self.scores, len(self.passage)
-            arrays = (
-                scores["owner_queries"][None, :, anchor],
-                scores["owner_keys"][:, :length],
-                scores["owner_layout_logits"],
-                self.passage.table.astype(np.int64),
-                np.array([anchor]),
-            )
-            edges = owner_log_probs(*(torch.from_numpy(array)[None] for array in arrays))
-            self.known_owners[item] = self.spans(self.passage, edges[0, 0].numpy())
-        return self.known_owners[item]
+        anchor, scores, length = self.passage.token_for(item, "word"), self.scores, len(self.passage)
+        arrays = (
+            scores["owner_queries"][None, :, anchor],
+            scores["owner_keys"][:, :length],
+            scores["owner_layout_logits"],
+            self.passage.table.astype(np.int64),
+            np.array([anchor]),
+        )
+        with torch.inference_mode():
+            edges = owner_log_probs(*(torch.from_numpy(array[None]) for array in arrays))
+        return self.spans(self.passage, edges.numpy()[0, 0])

@@ -68,8 +68,11 @@ def contenders(decoder: Decoder, rereading: Rereading | None) -> list[Contender]
     found = {answer_key(candidate.result): candidate for candidate in _first_look(decoder)}
     for candidate in _further(decoder, rereading):
         found.setdefault(answer_key(candidate.result), candidate)
+    rivals = [(rival, _words(rival)) for rival in _first_look(decoder)]
     return [
-        Contender(each, _first_clues(each, decoder) | (_second_clues(each, rereading) if rereading else {}))
+        Contender(
+            each, _first_clues(each, rivals, decoder) | (_second_clues(each, rereading) if rereading else {})
+        )
         for each in found.values()
     ]
 
@@ -116,30 +119,33 @@ def _words(candidate: Candidate) -> set[str]:
     return set(_WORD.findall(" ".join(candidate.result.spans).lower()))
 
 
-def _first_clues(candidate: Candidate, decoder: Decoder) -> dict[str, Any]:
-    rivals, words, result = _first_look(decoder), _words(candidate), candidate.result
+def _first_clues(
+    candidate: Candidate, rivals: list[tuple[Candidate, set[str]]], decoder: Decoder
+) -> dict[str, Any]:
+    """`rivals` are the first look's answers, best first, each with its words."""
+    best, words, result = rivals[0][0], _words(candidate), candidate.result
     return {
         family(candidate): 1,
         "probability": candidate.probability,
         "log_probability": _log(candidate.probability),
         "log_operation": _log(decoder.chances.get(candidate.program.operation, 0.0)),
-        "log_best": _log(rivals[0].probability),
-        "is_best": answer_key(result) == answer_key(rivals[0].result),
+        "log_best": _log(best.probability),
+        "is_best": answer_key(result) == answer_key(best.result),
         "log_none": _log(decoder.chances.get("none", 0.0)),
         "agreement": sum(
-            rival.probability * 2 * len(words & _words(rival)) / max(1, len(words) + len(_words(rival)))
-            for rival in rivals
+            rival.probability * 2 * len(words & theirs) / max(1, len(words) + len(theirs))
+            for rival, theirs in rivals
         ),
         "words": math.log1p(len(words)),
         "evidence": math.log1p(len(result.evidence)),
         "has_layout": len(decoder.passage.text.layout.blocks) > 1,
         "in_table": any(cell_of(decoder.passage.text, place) for place in result.evidence[:1]),
-    } | _shape_clues(candidate, decoder.question.text)
+    } | _shape_clues(candidate, words, decoder.question.text)
 
 
-def _shape_clues(candidate: Candidate, question: Text) -> dict[str, Any]:
+def _shape_clues(candidate: Candidate, words: set[str], question: Text) -> dict[str, Any]:
     """Signs of a wrong program: an answer that repeats the question, or leaves one of its values unused."""
-    program, result, words = candidate.program, candidate.result, _words(candidate)
+    program, result = candidate.program, candidate.result
     used = [place for place in result.evidence if place.source == "question"]
     unused = [
         number
@@ -172,7 +178,7 @@ def _second_clues(candidate: Candidate, rereading: Rereading) -> dict[str, Any]:
         "log_verdict": _scaled(verdict),
         "log_unanswerable": _scaled(rereading.verdict[Verdict.UNANSWERABLE]),
         "log_null": _scaled(rereading.null),
-        "log_best_span": _scaled(max((span[0] for span in rereading.best_spans(1)), default=_LOG_FLOOR)),
+        "log_best_span": _scaled(rereading.best_log_prob),
         "mean_evidence": statistics.fmean(logits or [0.0]) / _LOG_UNIT,
         "least_evidence": max(min(logits or [0.0]), NO_EVIDENCE) / _LOG_UNIT,
         "missed_evidence": rereading.missed_evidence(evidence) / _LOG_UNIT,

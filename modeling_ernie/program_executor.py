@@ -25,17 +25,25 @@ _SMALLEST_CONVERSION = 7
 
 @dataclass(frozen=True)
 class Result:
-    """`place` is set for an answer read straight from the context. `anchors` are the single operands."""
+    """`place` is set for an answer read straight from the context. `anchors` are the single operands.
+
+    `working` is the explanation, or the evaluated tree to write it from: most answers are never shown.
+    """
 
     spans: tuple[str, ...]
     type: str
-    explanation: str
+    working: Term | str
     evidence: tuple[Place, ...] = ()
     place: Place | None = None
     anchors: tuple[Place, ...] = ()
     unit: str | None = None
     display: str = ""
     is_refusal: bool = False
+
+    @property
+    def explanation(self) -> str:
+        with localcontext(EXACT):
+            return self.working if isinstance(self.working, str) else explain(self.working)
 
 
 def execute(program: Program, context: Text, question: Text) -> Result:
@@ -68,7 +76,7 @@ def value_of(program: Program, context: Text, question: Text) -> Any:
 def chosen_places(program: Program, slot: int, context: Text, question: Text) -> list[Place]:
     """The item that an operand arrives at, or the members of its set that pass the filters."""
     is_set = find_operation(program.operation).slots[slot].is_set
-    execution = _Execution(replace(program, spans=()), context, question)
+    execution = _Execution(program, context, question)
     value = execution.evaluate(operand_tree(program, slot, is_set), "words" if is_set else "word").value
     return [item.place for item in (value if is_set else [value])]
 
@@ -95,7 +103,7 @@ class _Execution:
         operands = list(_operands(term))
         evidence = [item.place for each in operands for item in each.items]
         anchors = tuple(each.items[0].place for each in operands if each.kind in ("number", "date", "word"))
-        result = Result((), "none", explain(term), tuple(dict.fromkeys(evidence)), None, anchors)
+        result = Result((), "none", term, tuple(dict.fromkeys(evidence)), None, anchors)
         present = {"number": self.number, "date": self.date, "quotes": self.quotes, "truth": self.truth}
         return present[kind](term, result) if kind in present else result
 
@@ -177,7 +185,7 @@ class _Execution:
             if date.rival and date.day:
                 # Quoting an ambiguous date is right under either reading.
                 answer = self.texts["context"].quote(place)
-                result = replace(result, explanation=f'read "{answer}"')
+                result = replace(result, working=f'read "{answer}"')
         is_time = date.seconds is not None and date.month is None
         return replace(
             result, spans=(answer,), type="time" if is_time else "date", place=place, display=answer
@@ -219,14 +227,14 @@ def _as_kind(term: Term, kind: str) -> Term:
     if term.kind == "word":
         item = term.value
         value = item.number if kind == "number" else item.date if kind == "date" else item
-        return replace(term, value=value, kind=kind, items=[item])
+        return Term(value, kind, term.primitive, term.terms, [item])
     if term.kind == "words":
         value = [item.number for item in term.value] if kind in ("numbers", "terms") else term.value
         if not value and kind == "numbers":
             raise ImpossibleProgram("the set is empty")
         if kind == "terms":
             value = [Quantity(number.value) for number in value]
-        return replace(term, value=value, kind=kind, items=term.value)
+        return Term(value, kind, term.primitive, term.terms, term.value)
     return term
 
 

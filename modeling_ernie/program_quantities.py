@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from .program_errors import Refusal
@@ -10,6 +10,7 @@ from .text_units import UNITS, conversion
 
 # Over twice the longest number that is read, so that sums and products are exact.
 EXACT = Context(prec=120)
+_UNBOUNDED = Context(prec=MAX_PREC)
 # Only a fraction that never ends, such as a third, is read with more decimals than this.
 _MOST_EXACT_DECIMALS = 45
 
@@ -26,8 +27,10 @@ class Quantity:
     @property
     def unit(self) -> str:
         """A price times a weight is money, even where the text did not say "per kilogram"."""
+        if len(self.units) < 2:
+            return self.units[0] if self.units else ""
         money = [unit for unit in self.units if UNITS[unit].dimension == "money"]
-        return next(iter(money or self.units), "")
+        return (money or self.units)[0]
 
     def rounded(self) -> Decimal:
         return round_quotient(self.value) if self.is_quotient or self.is_endless else self.value
@@ -48,7 +51,7 @@ def spell_number(value: Decimal) -> str:
 
 def round_quotient(value: Decimal) -> Decimal:
     """Half up to two decimals, or to two significant digits where that keeps more."""
-    return value.quantize(Decimal(1).scaleb(min(-2, value.adjusted() - 1)), ROUND_HALF_UP, EXACT)
+    return value.quantize(Decimal(1).scaleb(min(-2, value.adjusted() - 1)), ROUND_HALF_UP, _UNBOUNDED)
 
 
 def _scaled(quantity: Quantity, factor: Fraction) -> Quantity:
@@ -59,6 +62,8 @@ def _scaled(quantity: Quantity, factor: Fraction) -> Quantity:
 
 def convert(quantity: Quantity, unit: str) -> Quantity:
     """An amount with no unit is taken to be in the one asked for."""
+    if quantity.units == (unit,):
+        return quantity
     if quantity.unit and quantity.unit != unit:
         if (factor := conversion(quantity.unit, unit)) is None:
             names = [name.replace("_", " ") for name in (quantity.unit, unit)]

@@ -17,7 +17,7 @@ UNDERLINE = re.compile(r"\s*([-=~])\1{2,}\s*")
 KEY = re.compile(r"([^\s:][^:\n]{0,48}):(?:(?=\s|$)|(?<=[^\W\d]:)(?=[\d$£€]))")
 SENTENCE_BREAK = re.compile(r"[a-z]{4}[.!?] |[,;] [a-z]")
 OPEN_ENDING = re.compile(r"(?i)\b(?:the|an|of|to|and|or|in|for|with|by|at|from|that|is|was|are|were|than)$")
-COLUMN_GAP = re.compile(r"\t| {6}")
+COLUMN_GAP = " " * 6
 CLOSING_AMOUNT = re.compile(r"(?:[$£€][\d,.]+|\d[.,]\d{2,3}|\d%)$")
 MAX_KEY_WORDS = 6
 MAX_TITLE_LENGTH = 80
@@ -59,7 +59,7 @@ class LineGroup:
 
 def key_length(words: str) -> int:
     """Return the length of the key in `key: value`, or 0 if the words are not of that form."""
-    found = KEY.match(words)
+    found = ":" in words and KEY.match(words)
     if not found:
         return 0
     key = found.group(1).rstrip()
@@ -126,12 +126,16 @@ def _breaks_a_sentence(last: str, here: str) -> bool:
     return bool(is_prose and is_open) and here[-1] in ".!?" and not key_length(here)
 
 
+def _has_columns(words: str) -> bool:
+    return "\t" in words or COLUMN_GAP in words
+
+
 def _continues(
     above: LineGroup, i: int, lines: list[Line], words: list[str], marker: Marker | None, width: int | None
 ) -> bool:
     """Say whether line `i` carries on the block above it."""
     before, line, last, here = lines[i - 1], lines[i], words[i - 1], words[i]
-    if line.quoted != before.quoted or COLUMN_GAP.search(last) and COLUMN_GAP.search(here):
+    if line.quoted != before.quoted or _has_columns(last) and _has_columns(here):
         return False
     length = len(before.text.rstrip())
     reach = length + 1 + len(here.split(maxsplit=1)[0])

@@ -13,15 +13,17 @@ from .text_units import RATES, UNIT_SPELLING, UNITS, is_currency
 _SCALE_WORD = "thousand|million|billion|trillion|lakh|crore"
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9}
 _SCALE = re.compile(
-    rf"(?<![a-z])(?P<word>{_SCALE_WORD})(?P<plural>s)?\b"
+    r"(?=[tmblck0])"  # A quick way past most characters.
+    rf"(?:(?<![a-z])(?P<word>{_SCALE_WORD})(?P<plural>s)?\b"
     r"|(?<![\d.,])(?<!\d )(?P<zeros>000(?:,000)?)(?:['’]?s)?\b(?![.,]?\d)"
     rf"|(?:(?<=[$€£¥₹(])|(?<=[$€£¥₹][ '’])|(?<=\brm)(?!b)|(?<=usd |eur |gbp |chf |sek ))"
-    rf"(?P<short>{'|'.join(_SHORT_SCALES)})\b"
+    rf"(?P<short>{'|'.join(_SHORT_SCALES)})\b)"
 )
 _CURRENCY_BEFORE = re.compile(
     rf"({CURRENCY}|\bdollars|\beuros|\bpounds)[\s,]*(?:(?:amounts\s+)?in\s+)?\(?['’]?\Z"
 )
-_UNIT_AFTER = re.compile(rf"(?:\s+of\s+|[ ,]*)(?P<unit>{UNIT_SPELLING})")
+# The patterns that spell every unit are slow to compile, so they stay strings until a text needs them.
+_UNIT_AFTER = rf"(?:\s+of\s+|[ ,]*)(?P<unit>{UNIT_SPELLING})"
 _AMOUNT_BEFORE = re.compile(
     r"(?:\d\)?|\b(?:an?|one|two|three|four|five|ten|hundreds?|per|tens of|several|few))[\s-]*\Z"
 )
@@ -37,8 +39,8 @@ _ALL_FIGURES_REACH = 60
 _COUNTED = re.compile(r"population|revenue|sales|income|profit|cost|budget|users|viewers|visitors|gdp|value")
 
 _RATE = rf"(?P<unit>{UNIT_SPELLING})(?:(?: ?/ ?|[ _]per[ _])(?P<per>{UNIT_SPELLING}|[a-z]+))?"
-_MARKED_UNIT = re.compile(rf"(?:(?<![a-z])\(|\((?!s\))|\[|, |\bin |_)(?:in )?{_RATE}\.?(?:[)\]]|\s*:?\Z)")
-_EDGE_UNIT = re.compile(rf"(?<![^\W_])(?<!per ){_RATE}")
+_MARKED_UNIT = rf"(?:(?<![a-z])\(|\((?!s\))|\[|, |\bin |_)(?:in )?{_RATE}\.?(?:[)\]]|\s*:?\Z)"
+_EDGE_UNIT = rf"(?<![^\W_])(?<!per ){_RATE}"
 _PERCENT = re.compile(r"(?<![\d ])\s*%|^%|\bper ?cent(?:age)?\b|(?<![a-z])pct\b")
 _NOT_A_HEADER_UNIT = frozenset(
     [
@@ -106,7 +108,7 @@ def find_scale_captions(source: Source, start: int, end: int, is_label: bool) ->
         if left < excepted:
             continue
         currency = match_before(_CURRENCY_BEFORE, lower, left)
-        after = _UNIT_AFTER.match(lower, right, end)
+        after = re.compile(_UNIT_AFTER).match(lower, right, end)
         if after and after["unit"] in ("in", "s"):
             after = None
         unit = source.unit_named(currency[1] if currency else after["unit"] if after else "")
@@ -150,11 +152,13 @@ def read_label(source: Source, start: int, end: int) -> Caption:
     if scales := find_scale_captions(source, start, end, is_label=True):
         return scales[0]
     label = source.lower[start:end]
-    match = _MARKED_UNIT.search(label)
+    match = re.search(_MARKED_UNIT, label)
     if match is None and _PERCENT.search(label):
         return Caption(start, end, unit="percent")
     if match is None and len(label.split()) <= MAX_LABEL_WORDS:
-        match = next((found for found in _EDGE_UNIT.finditer(label) if _is_plain_unit(source, found)), None)
+        match = next(
+            (found for found in re.finditer(_EDGE_UNIT, label) if _is_plain_unit(source, found)), None
+        )
     if match is None or match["unit"] in ("d", "p"):  # These letters more often mark a footnote.
         return Caption(start, end)
     if match[0].startswith(("in ", ", ")) and len(match["unit"]) > 3 and not _is_plain_unit(source, match):

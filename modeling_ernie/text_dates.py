@@ -11,6 +11,7 @@ from .text_date_cues import WEEKDAY, Headers
 from .text_date_figures import find_coded_dates
 from .text_date_forms import COUNTED_AFTER, MEASURE_AFTER, DateForm, find_named_dates, is_real_day
 from .text_date_years import fill_years, link_periods
+from .text_markup import blanked
 from .text_number_words import GAP, fold_case, match_before
 from .text_times import DAY, Clock, find_clocks
 
@@ -23,7 +24,7 @@ _DATE_FOLLOWS = re.compile(
     rf"(?:{GAP}(?:local|eastern|central|mountain|pacific)(?:{GAP}time)?)?"
     rf"(?:,?{GAP}(?P<word>on|of){GAP}|,{GAP}|{_SPACE})(?:{WEEKDAY}[.,]?{GAP})?(?:the{GAP})?"
 )
-_NEW_LINE_OPENS = re.compile(r"(?<=\d)\s{1,18}(?=[A-Z][a-z]+\b)")
+_NEW_LINE_OPENS = re.compile(r"\d(\s{1,18})(?=[A-Z][a-z]+\b)")
 _UNTIL_BEFORE = re.compile(rf"\b(?:to|until|till|by|before){GAP}\Z")
 _YEAR_FOLLOWS = re.compile(r" ((?:19|20)\d\d)(?!\w|[-/.:]\d)")
 
@@ -69,12 +70,10 @@ def find_dates(plain: str, day_first: bool | None = None, headers: Headers | Non
 
 def _with_labels_apart(text: str, lower: str) -> str:
     """Put a bar between a figure and a line that opens with "Year" or "Miles", which is no unit of it."""
-    characters = list(lower)
-    for gap in _NEW_LINE_OPENS.finditer(text):
-        start = gap.start()
-        if "\n" in gap[0] and (MEASURE_AFTER.match(lower, start) or COUNTED_AFTER.match(lower, start)):
-            characters[start] = "|"
-    return "".join(characters)
+    starts = [gap.start(1) for gap in _NEW_LINE_OPENS.finditer(text) if "\n" in gap[1]]
+    return blanked(
+        lower, (), [at for at in starts if MEASURE_AFTER.match(lower, at) or COUNTED_AFTER.match(lower, at)]
+    )
 
 
 def _find_forms(text: str, lower: str, day_first: bool | None, headers: Headers) -> list[DateForm]:

@@ -9,7 +9,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from .text_layout import Block, Cell, Layout
+from .text_words import PLAIN_MARKS, encode, stem_of
 
 EXCERPT_TOKENS = 128
 _PIECE_TOKENS = 64
@@ -19,12 +22,9 @@ _MATCHES_TRIED = 24
 _NEIGHBOUR_REACH = 8
 _SHORT_WORD_WEIGHT = 0.2  # A short passage cannot show which words are common, but those tend to be short.
 _PARTS_ALWAYS_TRIED = 5  # Of a row: the focus, and its cell and the label, each with its header.
-# One character for one, so that offsets hold in the user's text.
-_ASCII_MARKS = str.maketrans("‘’‚‛“”„‐‑‒–—−", "''''\"\"\"------")
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$")
 # A full stop after an initial or a short title, as in "J. Smith" or "Dr. Lee", ends nothing.
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\bMrs)(?<!\bvs)[.!?][\"'”’)\]]{0,2}\s(?=\s{0,8}[^\sa-z])"
+    r"[.!?](?<!\b[A-Za-z].)(?<!\b[A-Z][a-z].)(?<!\bMrs.)(?<!\bvs.)[\"'”’)\]]{0,2}\s(?=\s{0,8}[^\sa-z])"
 )
 
 CharacterRange = tuple[int, int]
@@ -51,13 +51,14 @@ class Words:
 
 def read_words(backend: Any, text: str) -> Words:
     """`backend` is a `tokenizers.Tokenizer` that neither pads nor truncates."""
-    encoding = backend.encode(text.translate(_ASCII_MARKS), add_special_tokens=False)
-    starts, ends = [start for start, _ in encoding.offsets], [end for _, end in encoding.offsets]
+    encoding = encode(backend, text.translate(PLAIN_MARKS))
+    offsets = encoding.offsets
+    starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
     starts_word = [word != previous for previous, word in pairwise([None, *encoding.word_ids])]
     stems: list[str] = []
     for first, stop in pairwise([*(token for token, flag in enumerate(starts_word) if flag), len(starts)]):
-        word = text[starts[first] : ends[stop - 1]].lower()
-        stems += [_SUFFIX.sub("", word) if word[:1].isalnum() else ""] * (stop - first)
+        word = text[starts[first] : ends[stop - 1]]
+        stems += [stem_of(word) if word[:1].isalnum() else ""] * (stop - first)
     return Words(encoding.ids, starts, ends, stems, starts_word)
 
 
@@ -76,20 +77,24 @@ class CutPassage:
         self.layout = layout
         self.words = read_words(backend, layout.plain)
         self.pieces = [piece for block in layout.blocks for piece in self._cut(block)]
-        self._firsts = [piece.tokens.start for piece in self.pieces]
+        later_firsts = [piece.tokens.start for piece in self.pieces[1:]]
+        # Each token's piece, or the one before it.
+        self.piece_of: list[int] = np.searchsorted(
+            later_firsts, np.arange(len(self.words.ids)), "right"
+        ).tolist()
         self.cells: list[Cell | None] = [None] * len(self.words.ids)
         for cell in (cell for table in layout.tables for row in table.rows for cell in row):
             for token in self.words.tokens(cell.start, cell.end):
                 self.cells[token] = cell
-        # For each stem, the pieces that hold it, each with a token of it.
+        # For each stem, the pieces that hold it, each with its first token of it.
         self.mentions: dict[str, dict[int, int]] = defaultdict(dict)
         for number, piece in enumerate(self.pieces):
-            for token in piece.tokens:
+            for token in reversed(piece.tokens):
                 if stem := self.words.stems[token]:
-                    self.mentions[stem].setdefault(number, token)
+                    self.mentions[stem][number] = token
 
-    def piece_at(self, token: int) -> int:
-        return max(bisect_right(self._firsts, token) - 1, 0)
+    def piece_at(self, token: int) -> Piece:
+        return self.pieces[self.piece_of[token]]
 
     def matches(self, question: Words) -> list[int]:
         """The rarest shared word of each piece, for the pieces that share most with the question."""
@@ -138,7 +143,7 @@ def build_excerpt(
                 f"the place {start}:{end} is not in the passage's {len(passage.layout.text)} characters"
             )
     words = passage.words
-    banned = {passage.piece_at(token) for place in without for token in words.tokens(*place)}
+    banned = {passage.piece_of[token] for place in without for token in words.tokens(*place)}
     if not passage.pieces or (len(words.ids) <= budget and not banned):
         return list(range(len(words.ids)))[:budget]
     excerpt = _Excerpt(passage, set(question.stems) - {""}, budget, banned)
@@ -146,7 +151,7 @@ def build_excerpt(
         if tokens := words.tokens(*place):
             excerpt.add(tokens)
     for token in passage.matches(question):
-        if passage.piece_at(token) not in excerpt.chosen:
+        if passage.piece_of[token] not in excerpt.chosen:
             excerpt.add(range(token, token + 1))
     excerpt.add_neighbours()
     return sorted(excerpt.tokens)
@@ -163,7 +168,7 @@ class _Excerpt:
     def add(self, focus: range) -> None:
         """Adds the piece around these tokens and what explains it, narrowed to the room that is left."""
         passage, room = self.passage, self.budget - len(self.tokens)
-        first, last = passage.piece_at(focus[0]), passage.piece_at(focus[-1])
+        first, last = passage.piece_of[focus[0]], passage.piece_of[focus[-1]]
         if first in self.banned or last in self.banned:
             return
         block = passage.pieces[first].block
@@ -184,6 +189,8 @@ class _Excerpt:
     def add_neighbours(self) -> None:
         pieces, centres = self.passage.pieces, self.chosen[:] or [-1]
         for distance in range(1, _NEIGHBOUR_REACH + 1):
+            if len(self.tokens) == self.budget:
+                return
             for centre in centres:
                 for number, edge in ((centre - distance, -1), (centre + distance, 0)):
                     if 0 <= number < len(pieces) and number not in self.chosen:
@@ -192,9 +199,8 @@ class _Excerpt:
 
     def _take(self, tokens: Iterable[int]) -> bool:
         new = set(tokens) - self.tokens
-        if len(self.tokens) + len(new) > self.budget or not self.banned.isdisjoint(
-            map(self.passage.piece_at, new)
-        ):
+        is_banned = self.banned and any(self.passage.piece_of[token] in self.banned for token in new)
+        if is_banned or len(self.tokens) + len(new) > self.budget:
             return False
         self.tokens |= new
         return True
@@ -235,7 +241,7 @@ class _Excerpt:
             return distance > 0, cell is not row[0], self.asked.isdisjoint(stems), distance
 
         def with_bar(tokens: range) -> range:
-            is_inner = tokens.start > passage.pieces[passage.piece_at(tokens.start)].tokens.start
+            is_inner = tokens.start > passage.piece_at(tokens.start).tokens.start
             has_bar = is_inner and passage.layout.plain[words.starts[tokens.start - 1]] == "|"
             return range(tokens.start - has_bar, tokens.stop)
 

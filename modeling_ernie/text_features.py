@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ class Stretch(IntEnum):
     HEADING = 5
     LEAD = 6
 
-    @property
+    @cached_property
     def columns(self) -> slice:
         return slice(Feature.STRETCHES + 2 * self, Feature.STRETCHES + 2 * self + 2)
 
@@ -93,7 +94,7 @@ class _Marker:
         if first == stop:
             return
         rows[:, Feature.BLOCK], rows[:, Stretch.LINE.columns] = block.index, (first, stop)
-        rows[0, [Feature.SENTENCE, Feature.CLAUSE]] = first > 0
+        rows[0, Feature.SENTENCE] = rows[0, Feature.CLAUSE] = first > 0
         for stretch, index in ((Stretch.HEADING, block.heading), (Stretch.LEAD, block.lead)):
             if index is not None:
                 rows[:, stretch.columns] = self.tokens(blocks[index])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from .text_number_words import GAP, MONTH_NAME, match_before
 from .text_rand import find_rand_signs
@@ -11,6 +12,7 @@ CURRENCY_CODES = "usd|eur|gbp|jpy|cny|rmb|inr|chf|cad|aud|nzd|sgd|hkd|myr|idr|se
 
 # A run of letters and digits, with the marks that codes hold inside them.
 _TOKEN = re.compile(r"[A-Za-z0-9]++(?:(?:[-._/]|(?<=\d)[,:](?=\d))[A-Za-z0-9]++)*+")
+_DIGIT = re.compile(r"\d")
 _FROM_A_DIGIT = re.compile(r"[0-9]\S*")
 _PHONE = re.compile(
     r"[+(\d](?<![\w.,$€£+-].)(?:"
@@ -70,8 +72,11 @@ _MAX_CODE_LENGTH = 200
 _OVERLONG = re.compile(rf"\d(?<![\d,]\d)(?:(?:,(?=\d{{3}}\b)|\.(?=\d{{4}}))?\d){{{MAX_DIGITS},}}+")
 
 
+@lru_cache(maxsize=1)  # A text's numbers and then its tokens ask for them.
 def find_identifiers(plain: str) -> list[tuple[int, int]]:
     """Return the start and end of each identifier, version and phone number, in order and apart."""
+    if not _DIGIT.search(plain):
+        return []
     found = [match.span() for pattern in (_PHONE, _OVERLONG) for match in pattern.finditer(plain)]
     rand_signs = set(find_rand_signs(plain).values())
     tokens = (token for token in _tokens_with_digits(plain) if token.start() not in rand_signs)

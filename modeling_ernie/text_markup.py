@@ -1,7 +1,7 @@
 """Split a text into lines, and find the marks that only decorate it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .text_number_words import match_before
@@ -9,7 +9,7 @@ from .text_units import unit_named
 
 Span = tuple[int, int]
 
-LINE_BREAK = re.compile(r"\r\n|[\n\r\f\u2028\u2029]")
+LINE_BREAK = re.compile(r"[\n\r\f\u2028\u2029](?:(?<=\r)\n)?")
 QUOTE_MARKS = re.compile(r" {0,3}>+(?: >+)*(?= |$)")
 RULE = re.compile(
     r"(?:[ \t|+:]*[-=_*~─━═—]){3}[-=_*~─━═— \t|+:]*"
@@ -33,7 +33,8 @@ RAISED_AFTER_WORD = re.compile(
 )
 WORD_BEFORE = re.compile(r"[^\W\d_]+\Z")
 MAX_SYMBOL_LENGTH = 3
-LEADER = re.compile(r"\.{4,}|-{4,}|={4,}|\.(?: \.){4,}(?!\d)")
+# Each branch opens with a plain character, which lets a search skip ahead.
+LEADER = re.compile(r"\.\.{3,}|--{3,}|=={3,}|\.(?: \.){4,}(?!\d)")
 
 
 class Line(NamedTuple):
@@ -82,9 +83,13 @@ def is_rule(line: Line) -> bool:
     return bool(RULE.fullmatch(line.text)) and ("—" not in line.text or "———" in line.text)
 
 
+def _is_fence(line: Line) -> bool:
+    return "```" in line.text and bool(FENCE.fullmatch(line.text))
+
+
 def find_markup(text: str, lines: list[Line]) -> list[Span]:
     """Find the rules, fences, leaders, and marks of emphasis and code."""
-    spans = [(line.start, line.end) for line in lines if is_rule(line) or FENCE.fullmatch(line.text)]
+    spans = [(line.start, line.end) for line in lines if is_rule(line) or _is_fence(line)]
     # What is quoted as code is kept as written, so it is hidden from the other patterns.
     visible = CODE_PAIR.sub(lambda found: "x" * len(found.group()), text)
     for pair in PAIRS:
@@ -107,8 +112,10 @@ def _is_power(text: str, raised: re.Match[str]) -> bool:
     return unit_named(word[0]) is not None or (len(word[0]) <= MAX_SYMBOL_LENGTH and word[0].islower())
 
 
-def blanked(text: str, spans: Iterable[Span], bars: Iterable[int] = ()) -> str:
+def blanked(text: str, spans: Sequence[Span], bars: Sequence[int] = ()) -> str:
     """Return the text with spaces over the spans, and "|" at each of the offsets in `bars`."""
+    if not spans and not bars:
+        return text
     characters = list(text)
     for start, end in spans:
         characters[start:end] = " " * (end - start)

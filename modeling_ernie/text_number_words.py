@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 # One space of any kind, or a hard line wrap. Bounded, so that long runs of blanks cost linear time.
@@ -94,13 +95,17 @@ def match_before(pattern: re.Pattern[str], text: str, position: int) -> re.Match
 
 
 def any_of(words: Iterable[str]) -> str:
-    """Return a pattern for the words, longest first. It branches by first letter, which is much faster."""
-    ordered = sorted(set(words), key=lambda word: (word[0], -len(word), word))
-    branches = (
-        f"{re.escape(letter)}(?:{'|'.join(re.escape(word[1:]) for word in group)})"
-        for letter, group in groupby(ordered, key=lambda word: word[0])
-    )
-    return f"(?:{'|'.join(branches)})"
+    """Return a pattern for the words, longest first. Shared beginnings are spelled once, which is faster."""
+    return f"(?:{_branches(sorted(set(words)))})"
+
+
+def _branches(ordered: list[str]) -> str:
+    branches = [
+        re.escape(letter) + _branches([word[1:] for word in group])
+        for letter, group in groupby(filter(None, ordered), key=itemgetter(0))
+    ]
+    branches += [""] * (ordered[0] == "")
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
 
 def read_scales(text: str, end: int, value: Decimal) -> Reading:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import TypeVar
 
 from .text_dates import Date, find_dates
@@ -14,6 +15,7 @@ from .text_quantities import read_quantities
 from .text_units import UnitName, find_unit_names
 
 Found = TypeVar("Found", Number, Date, UnitName)
+_END = attrgetter("end")
 
 
 @dataclass(frozen=True, order=True)
@@ -26,7 +28,7 @@ class Place:
 
 
 def _overlapping(found: Sequence[Found], start: int, end: int) -> Found | None:
-    index = bisect_right(found, start, key=lambda item: item.end)
+    index = bisect_right(found, start, key=_END)
     return found[index] if index < len(found) and found[index].start < end else None
 
 

@@ -1,11 +1,11 @@
 """Turns a text into a table with one row per token, which is all that the network sees of it."""
 
 import math
-import re
 import zlib
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,22 +16,20 @@ from .text_features import TABLE_WIDTH, Feature, mark_layout
 from .text_numbers import Number
 from .text_passage import Place, Text
 from .text_units import UNITS
+from .text_words import PLAIN_MARKS, encode, stem_of
 
 MAGNITUDES = 16
 DATE_PARTS = 9
 VALUE_KINDS = 128
-# One character for one, so that offsets hold in the user's text.
-_PLAIN = str.maketrans("‘’‚‛“”„‐‑‒–—−\n\r\t\u00a0\u2007\u2009\u202f", "''''\"\"\"------       ")
 _ABBREVIATIONS = (
     "mr", "mrs", "ms", "dr", "st", "jr", "sr", "vs", "no", "mt", "gen", "col", "lt", "capt", "prof",
     "inc", "co", "approx",
 )  # fmt: skip
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$")
 
 
 @lru_cache(maxsize=1 << 15)
 def _stem(word: str) -> int:
-    return zlib.crc32(_SUFFIX.sub("", word.lower()).encode()) >> 1 or 1
+    return zlib.crc32(stem_of(word).encode()) >> 1 or 1
 
 
 def _value_kind(name: str) -> int:
@@ -64,7 +62,7 @@ class TokenizedText:
         return len(self.starts)
 
     def token_at(self, offset: int) -> int:
-        return min(bisect_right(self.ends, offset), len(self) - 1)
+        return min(bisect_right(self.ends, offset), len(self.ends) - 1)
 
     def token_range(self, place: Place) -> tuple[int, int]:
         """The first and last token of a place, widened to whole words."""
@@ -82,7 +80,7 @@ class TokenizedText:
     def tokens_of(self, kind: str) -> list[int]:
         """The tokens that can be pointed at for a `number`, a `date` or a `word`."""
         if kind == "word":
-            return np.flatnonzero(self.table[:, Feature.STEM]).tolist()
+            return self.table[:, Feature.STEM].nonzero()[0].tolist()
         return list(self.numbers if kind == "number" else self.dates)
 
     def token_for(self, place: Place, kind: str) -> int:
@@ -110,8 +108,8 @@ class TokenizedText:
 
 def tokenize(backend: Any, text: Text, source: str) -> TokenizedText:
     """`backend` is a `tokenizers.Tokenizer` that neither pads nor truncates."""
-    plain = _without_cell_marks(text).translate(_PLAIN)
-    encoding = backend.encode(plain, add_special_tokens=False)
+    plain = _without_cell_marks(text).translate(PLAIN_MARKS)
+    encoding = encode(backend, plain)
     kept = [
         (id_, start, end)
         for id_, (start, end) in zip(encoding.ids, encoding.offsets, strict=True)
@@ -146,11 +144,11 @@ def _mark_words(tokens: TokenizedText, plain: str) -> None:
         if starts[token] > ends[token - 1]
         or (starts[token] == ends[token - 1] and not plain[starts[token] - 1 : starts[token] + 1].isalnum())
     ]
-    lasts = [first - 1 for first in firsts[1:]] + [len(tokens) - 1]
-    words = (plain[starts[first] : ends[last]] for first, last in zip(firsts, lasts, strict=True))
-    tokens.table[firsts, Feature.STARTS_WORD] = 1
-    tokens.table[lasts, Feature.ENDS_WORD] = 1
-    tokens.table[firsts, Feature.STEM] = [_stem(word) if word[0].isalnum() else 0 for word in words]
+    words = [plain[starts[first] : ends[stop - 1]] for first, stop in pairwise([*firsts, len(tokens)])]
+    rows = np.array(firsts)
+    tokens.table[rows, Feature.STARTS_WORD] = 1
+    tokens.table[rows - 1, Feature.ENDS_WORD] = 1  # Row -1 is the last word's end.
+    tokens.table[rows, Feature.STEM] = [_stem(word) if word[0].isalnum() else 0 for word in words]
 
 
 def _mark_values(tokens: TokenizedText) -> np.ndarray:
@@ -178,10 +176,8 @@ def _mark_kinds(tokens: TokenizedText) -> None:
     table = tokens.table
     for token, number in tokens.numbers.items():
         if number.unit:
-            table[token, [Feature.UNIT, Feature.VALUE_KIND]] = (
-                _stem(number.unit),
-                _value_kind(UNITS[number.unit].dimension),
-            )
+            table[token, Feature.UNIT] = _stem(number.unit)
+            table[token, Feature.VALUE_KIND] = _value_kind(UNITS[number.unit].dimension)
     for token, date in tokens.dates.items():
         if date.seconds is not None:
             table[token, Feature.VALUE_KIND] = _value_kind("time of day")
@@ -197,17 +193,15 @@ def _mark_kinds(tokens: TokenizedText) -> None:
 
 def _mark_boundaries(tokens: TokenizedText, plain: str, inside: np.ndarray) -> None:
     """Numbers the sentences and clauses, blind to letter case and line wraps, which pasting changes."""
-    previous = ""
-    for token, (start, end) in enumerate(zip(tokens.starts[:-1], tokens.ends, strict=False)):
-        piece = plain[start:end]
-        if piece[-1] in ".!?,;:" and not inside[token]:
-            is_initial = (
-                len(previous) == 1 and previous.isalpha() and not plain[start - 2 : start - 1].isalpha()
-            )
-            if piece[-1] in ",;:":
-                tokens.table[token + 1, Feature.CLAUSE] = 1
-            elif not is_initial and previous.lower() not in _ABBREVIATIONS:
-                tokens.table[token + 1, [Feature.SENTENCE, Feature.CLAUSE]] = 1
-        previous = piece
+    starts, ends, table = tokens.starts, tokens.ends, tokens.table
+    for token in [token for token, end in enumerate(ends[:-1]) if plain[end - 1] in ".!?,;:"]:
+        if inside[token]:
+            continue
+        start, previous = starts[token], plain[starts[token - 1] : ends[token - 1]] if token else ""
+        is_initial = len(previous) == 1 and previous.isalpha() and not plain[start - 2 : start - 1].isalpha()
+        if plain[ends[token] - 1] in ",;:":
+            table[token + 1, Feature.CLAUSE] = 1
+        elif not is_initial and previous.lower() not in _ABBREVIATIONS:
+            table[token + 1, Feature.SENTENCE] = table[token + 1, Feature.CLAUSE] = 1
     for column in (Feature.SENTENCE, Feature.CLAUSE):
-        tokens.table[:, column] = tokens.table[:, column].cumsum()
+        table[:, column] = table[:, column].cumsum()

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from .text_number_words import CARDINALS, GAP, JOIN, ORDINALS, SCALES, any_of, fold_case, match_before
@@ -65,6 +66,7 @@ UNITS = _read_units()
 DIMENSIONS = tuple(dict.fromkeys(unit.dimension for unit in UNITS.values()))
 
 
+@lru_cache(maxsize=1024)
 def conversion(source: str, target: str) -> Fraction | None:
     """Return how many of `target` make one `source`, or None if they are unlike or either is no unit."""
     if source not in UNITS or target not in UNITS:
@@ -116,14 +118,15 @@ RATES = {
     "mbps": ("megabit", "second"),
     "gbps": ("gigabit", "second"),
 }
+# A full stop, a hyphen or a gap. It is short, because compiling its many copies delays every start.
+_WITHIN_NAME = rf"(?:[-.‐‑]|(?=\s)){GAP}?"
 # Any spelling of a unit in lower-cased text.
 UNIT_SPELLING = (
-    any_of([*_NAMES, *RATES]).replace(r"\ ", rf"(?:\.{GAP}?|{JOIN})")
-    + r"(?:(?<=[%¢$€£¥₹₩₽฿₱₪₦₺])|(?![^\W_]))"
+    any_of([*_NAMES, *RATES]).replace(r"\ ", _WITHIN_NAME) + r"(?:(?<=[%¢$€£¥₹₩₽฿₱₪₦₺])|(?![^\W_]))"
 )
 _UNIT_NAME = re.compile(rf"(?<![^\W_])(?<![’'.&]){UNIT_SPELLING}")
 _PER = re.compile(rf" ?/ ?|{GAP}(?:per|an?){GAP}")
-_PER_UNIT = re.compile(rf"(?:{_PER.pattern}){UNIT_SPELLING}")
+_PER_UNIT = rf"(?:{_PER.pattern}){UNIT_SPELLING}"  # Slow to compile, and seldom needed.
 _NUMBER_BEFORE = re.compile(rf"(?:[\d½¼¾]|\b{any_of([*CARDINALS, *ORDINALS])}|\dst|\dnd|\drd|\dth){JOIN}?\Z")
 _SCALED_BEFORE = re.compile(rf"(?:\d|\b{any_of(CARDINALS)}|\ba){JOIN}{any_of(SCALES)}{JOIN}\Z")
 _NUMBER_AFTER = re.compile(rf"\.?{GAP}?[-(]?\d")
@@ -164,6 +167,7 @@ class UnitName(NamedTuple):
     per: str = ""
 
 
+@lru_cache(maxsize=1024)
 def unit_named(words: str) -> str | None:
     """Return the key in UNITS of any spelling of a unit. Plain "dollars" match every dollar currency."""
     return words if words in UNITS else _NAMES.get(_key(words))
@@ -186,7 +190,7 @@ def find_unit_names(text: str) -> list[UnitName]:
     position = 0
     while match := _UNIT_NAME.search(lower, position):
         start, position = match.span()
-        below = _PER_UNIT.match(lower, position)
+        below = _PER.match(lower, position) and re.compile(_PER_UNIT).match(lower, position)
         end = below.end() if below else position
         if rate := rate_named(lower[start:end]):
             position = end

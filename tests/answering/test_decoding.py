@@ -9,6 +9,7 @@ from tiny import make_model, make_tokenizer
 from modeling_ernie import ErnieDropProcessor
 from modeling_ernie.answering import calibrated, rank_scores
 from modeling_ernie.decoding import Decoder
+from modeling_ernie.decoding_beam import likeliest_first
 from modeling_ernie.program_choices import EXTENTS, PICK_NAMES, SCALES
 from modeling_ernie.program_items import RELATIONS
 from modeling_ernie.program_operations import DEFAULT_OPERATIONS
@@ -180,3 +181,18 @@ def test_calibration_keeps_the_order_and_the_range():
     assert scores == sorted(scores)
     assert 0 < scores[0] < scores[-1] < 1
     assert calibrated(0.3, (1, 1, 0)) == pytest.approx(0.3)
+
+
+def test_outcomes_come_likeliest_first_and_late_choices_are_not_followed():
+    shares, followed = {"a": [0.1, 0.6, 0.3], "b": [0.9, 0.1], "c": [1.0]}, []
+
+    def follow(name):
+        followed.append(name)
+        return [(share, name) for share in shares[name]]
+
+    choices = [(0.6, "a"), (0.3, "b"), (0.1, "c")]
+    outcomes = likeliest_first(choices, follow)
+    first = next(outcomes)
+    assert followed == ["a"]
+    everything = [(chance * share, name) for chance, name in choices for share in shares[name]]
+    assert [first, *outcomes] == sorted(everything, reverse=True)

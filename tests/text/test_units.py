@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modeling_ernie.text_display import display_quantity
+from modeling_ernie.text_number_words import any_of
 from modeling_ernie.text_numbers import find_numbers
 from modeling_ernie.text_units import UNITS, conversion, find_unit_names, unit_named
 
@@ -137,3 +139,9 @@ def test_a_displayed_quantity_reads_back_exactly(digits, power, unit):
     value = Decimal(digits).scaleb(power)
     [number] = find_numbers(display_quantity(value, unit))
     assert (number.value, number.unit) == (value, unit)
+
+
+@given(st.lists(st.text("ab.", min_size=1, max_size=4), min_size=1), st.text("ab.", max_size=5))
+def test_a_pattern_for_words_matches_the_longest(words, text):
+    found = re.match(any_of(words), text)
+    assert (found and found[0]) == max(filter(text.startswith, words), key=len, default=None)
