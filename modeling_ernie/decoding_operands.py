@@ -200,13 +200,13 @@ class OperandDecoder:
 
     @remembered
     def member(self, token: int, kind: str) -> tuple[object, Place]:
-        """Its identity and place. A name told twice in prose is one member, as are two words of a cell."""
+        """Its identity and place. A name told twice in a block is one member, as are two words of a cell."""
         item, row = place_at(self.passage, token, kind), self.passage.table[token].tolist()
         if row[Feature.TABLE] and kind == "word":
             return (row[Feature.BLOCK], row[Feature.COLUMN]), item
         words = self.passage.text.quote(item).replace("’", "'")
         is_name = words[:2].istitle() and token not in self.passage.numbers
-        return (row[Feature.BLOCK] * (row[Feature.ROLE] != Role.PROSE), words) if is_name else item, item
+        return (row[Feature.BLOCK], words) if is_name else item, item
 
     @cached_property
     def bounds(self) -> tuple[Bound, ...]:

@@ -16,9 +16,10 @@ from .text_groups import cell_of
 from .text_passage import Place, Text
 
 _FROM_FIRST_LOOK, _FROM_SECOND_LOOK = 4, 2
-# The first look is trusted from here on. It is overconfident where the answer rests on reading alone.
-_SURE = 0.85
-_SURE_BY_FAMILY = {"span": 0.98, "value": 0.98, "none": math.inf, "verdict": math.inf}
+# The first look is trusted from here on. On held-out questions, a second look mends no other family.
+_SURE_BY_FAMILY = {"span": 0.95, "value": 0.8, "count": 0.5, "list": 0.3} | dict.fromkeys(
+    ("none", "refusal", "verdict"), math.inf
+)
 _FAMILY_OF_HEAD = {
     "passage_span": "span", "question_span": "option", "options": "option", "tagged_spans": "list",
     "owners": "list", "owner": "owner", "evidence": "verdict", "tally": "count",
@@ -57,7 +58,7 @@ def standing(candidate: Candidate) -> float:
 def places_to_reread(decoder: Decoder) -> list[CharacterRange] | None:
     """The evidence of the likeliest answers, unless the first look is sure."""
     best = decoder.best(1)[0]
-    if best.probability >= _SURE_BY_FAMILY.get(family(best), _SURE):
+    if best.probability >= _SURE_BY_FAMILY.get(family(best), 0):
         return None
     places = [place for each in _first_look(decoder) for place in (each.result.place, *each.result.evidence)]
     places += [span for _, span in decoder.spans.in_passage]

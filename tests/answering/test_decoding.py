@@ -171,6 +171,11 @@ def test_a_name_is_counted_once_however_it_is_pasted(script, context):
     assert script(context, count=1).mark("member", 0, "Ana#1", "Ana#2", "Ana#3").best().spans == ("2",)
 
 
+def test_a_name_that_signs_three_entries_counts_three_times(script):
+    context = "Fixed the tap.\n\nAna Lee\n\nPainted it.\n\nAna Lee\n\nSwept up.\n\nAna Lee"
+    assert script(context, count=1).mark("member", 0, "Ana#1", "Ana#2", "Ana#3").best().spans == ("3",)
+
+
 def test_runners_up_divide_the_chance_that_the_best_answer_is_wrong():
     best, second, third = rank_scores([0.9, 0.05, 0.001], (0.2, 0.5, -0.3))
     assert (second, third) == pytest.approx(((1 - best) / 2, (1 - best) / 100))
