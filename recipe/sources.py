@@ -75,4 +75,4 @@ SOURCES: dict[str, Source] = {
 # These get generated questions too, which cost little once their passage is read.
 LAID_OUT_SOURCES = ("documents", "wtq", "tatqa")
 SCALED_SOURCES = ("documents", "written", "tatqa")
-SLOW_SOURCES = ("everyday", "sheets", "tatqa", "finqa", "gsm8k", "wtq")
+SLOW_SOURCES = ("tatqa", "finqa", "gsm8k", "wtq")

@@ -15,6 +15,7 @@ from statistics import mean
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from modeling_ernie import ErnieDropForQuestionAnswering
 from modeling_ernie.evaluation.official import score_answer
 from modeling_ernie.net_second_look import Request, reread
 from modeling_ernie.program_choices import Program
@@ -98,13 +99,16 @@ def score(trainer: Trainer, examples: Sequence[Example]) -> dict[str, float]:
     return {name: round(100 * mean(values), 1) for name, values in results.items()}
 
 
-def make_trainer(output: Path) -> Trainer:
+def make_trainer(output: Path, start: Path | None) -> Trainer:
     torch.manual_seed(0)
     encoder = AutoModel.from_pretrained(ENCODER, num_hidden_layers=LAYERS, add_pooling_layer=False)
     backend = AutoTokenizer.from_pretrained(ENCODER).backend_tokenizer
     backend.no_padding()
     backend.no_truncation()
-    return Trainer(start_from(encoder), encoder.get_input_embeddings().weight, backend, output)
+    second_look = (
+        ErnieDropForQuestionAnswering.from_pretrained(start).second_look if start else start_from(encoder)
+    )
+    return Trainer(second_look, encoder.get_input_embeddings().weight, backend, output)
 
 
 def main() -> None:
@@ -113,6 +117,7 @@ def main() -> None:
         "--data", type=Path, required=True, help="the folder with other/, documents/ and drop/"
     )
     parser.add_argument("--output", type=Path, required=True, help="training goes on from the state here")
+    parser.add_argument("--start", type=Path, help="without state, go on from this model's second look")
     parser.add_argument("--stage", type=int, choices=SHARES, required=True)
     parser.add_argument("--last-step", type=int, required=True, help="counted from the start of stage 1")
     parser.add_argument(
@@ -125,7 +130,7 @@ def main() -> None:
     sources, shares = read_sources(arguments.data, arguments.stage), SHARES[arguments.stage]
     trained = {name: [one for one in sources[name] if not is_held_out(one.context)] for name in shares}
     logging.info("examples: %s", {name: len(examples) for name, examples in trained.items()})
-    trainer = make_trainer(arguments.output)
+    trainer = make_trainer(arguments.output, arguments.start)
     leg = Leg(arguments.last_step, arguments.final_rate, BUDGETS[arguments.stage])
     trainer.train([(trained[name], share) for name, share in shares.items()], leg)
     for name in shares if arguments.score else ():
