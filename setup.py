@@ -7,7 +7,7 @@ HAYSTACK = ["haystack-ai>=3"]
 # A new release of a checker brings new rules, so these move only on purpose.
 CHECKERS = ["mypy~=2.5.0", "ruff~=0.17.8", "types-openpyxl", "types-psutil", "types-tqdm"]
 TESTS = ["hypothesis", "pint", "playwright", "pytest", "tensorboard", "text2num>=3"]
-BENCHMARKS = ["matplotlib", "psutil"]
+BENCHMARKS = ["matplotlib", "onnx", "onnxruntime>=1.32", "psutil"]
 
 setup(
     name="ernie-drop",
@@ -38,6 +38,7 @@ setup(
         "transformers>=5.17",
     ],
     extras_require={
+        "benchmarks": [*BENCHMARKS, *SERVE],
         "demo": DEMO,
         "documents": DOCUMENTS,
         "serve": SERVE,

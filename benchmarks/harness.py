@@ -6,8 +6,9 @@ import platform
 import resource
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import psutil
@@ -42,7 +43,10 @@ def make_parser(
     if runs_pipeline:
         parser.add_argument("--device", default="cpu")
         parser.add_argument(
-            "--dtype", choices=("float32", "bfloat16", "float16"), default="float32", help="of Ernie alone"
+            "--dtype",
+            choices=("int8", "float32", "bfloat16", "float16"),
+            default="int8",
+            help="of Ernie alone (default: int8, as in the pipeline, which means float32 off an x86 CPU)",
         )
     return parser
 
@@ -99,7 +103,15 @@ def load_passages(path: Path, for_scoring: bool = False) -> list[Passage]:
 
 
 def load_ernie(arguments: argparse.Namespace) -> Any:
-    return load_pipeline(arguments.model, arguments.device, arguments.dtype)
+    is_int8 = arguments.dtype == "int8"
+    qa = load_pipeline(arguments.model, arguments.device, "float32" if is_int8 else arguments.dtype)
+    qa.answerer.int8 = is_int8
+    return qa
+
+
+def ernie_drop(arguments: argparse.Namespace, command: str, *words: str) -> list[str]:
+    """Python's arguments for an `ernie-drop` command on the benchmark's model and device."""
+    return ["-m", "pipelines", command, "--model", str(arguments.model), "--device", arguments.device, *words]
 
 
 def ask(qa: Any, examples: Sequence[Example]) -> list[dict[str, Any]]:
@@ -117,6 +129,17 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
     if torch.cuda.is_initialized():
         torch.cuda.synchronize()
     return time.perf_counter() - started, result
+
+
+def in_turn(calls: Mapping[str, Callable[[], Any]], turn: int) -> tuple[dict[str, float], dict[str, Any]]:
+    """Each call's seconds and result. Odd turns run backwards, so that drift favours none of them."""
+    done = {name: timed(calls[name]) for name in list(calls)[:: -1 if turn % 2 else 1]}
+    return {name: done[name][0] for name in calls}, {name: done[name][1] for name in calls}
+
+
+def median_ratio(rounds: Sequence[Mapping[str, float]], above: str, below: str) -> float:
+    """Ratios are taken within a round, whose two figures met the same machine."""
+    return median(each[above] / each[below] for each in rounds)
 
 
 def peak_memory() -> dict[str, float]:

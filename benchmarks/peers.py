@@ -1,4 +1,4 @@
-"""The systems that Ernie is timed beside, in torch fp32: text in, answers out."""
+"""The span readers that Ernie is timed beside: text in, answers out."""
 
 import math
 from abc import ABC, abstractmethod
@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import onnxruntime
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
-from .samples import Example, batched, window_starts
+from .harness import timed
+from .onnx_export import cached_graph
+from .samples import Example, batches_of_like_length, typical, window_starts
 
-_WINDOW, _OVERLAP, _LONGEST_ANSWER = 512, 128, 30
+FASTEST, BERT = "DistilBERT, ONNX int8", "BERT-base, float32"
+WINDOW, _OVERLAP, _LONGEST_ANSWER = 512, 128, 30
 
 
 @dataclass
@@ -26,29 +30,43 @@ class Window:
     first: int
     offsets: list[tuple[int, int]]
 
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def best_span(self, starts: Tensor, ends: Tensor) -> tuple[float, str]:
+        """The best span's score and text."""
+        passage = slice(self.first, self.first + len(self.offsets))
+        # scores[token, extra] is the span from that token to `extra` tokens past it.
+        padded = torch.cat([ends[passage], torch.full((_LONGEST_ANSWER - 1,), -math.inf)])
+        scores = starts[passage, None] + padded.unfold(0, _LONGEST_ANSWER, 1)
+        first, extra = divmod(int(scores.argmax()), _LONGEST_ANSWER)
+        return float(scores[first, extra]), self.context[
+            self.offsets[first][0] : self.offsets[first + extra][1]
+        ]
+
 
 class Peer(ABC):
-    """Reads each question with each window of its passage, and keeps the best-scoring answer."""
+    """Reads each question with each window of its passage, and keeps the best span. It never abstains."""
 
-    model_class: Any
+    batch_size = 1
+    batch_sizes: Sequence[int]
 
-    def __init__(self, name: str, device: str) -> None:
+    def __init__(self, name: str) -> None:
         self.tokenizer: Any = AutoTokenizer.from_pretrained(name)
-        self.model = self.model_class.from_pretrained(name, dtype=torch.float32, use_safetensors=True)
-        self.model.to(device).eval()
+
+    @abstractmethod
+    def logits(self, ids: Tensor, mask: Tensor) -> Tensor:
+        """[batch, start or end, tokens], on the CPU."""
 
     @torch.inference_mode()
-    def answer(self, examples: Sequence[Example], batch_size: int) -> list[dict[str, Any]]:
-        windows = sorted(self.windows(examples), key=lambda window: len(window.ids))
+    def answer(self, examples: Sequence[Example]) -> list[dict[str, Any]]:
         best = [(-math.inf, "")] * len(examples)
-        for batch in batched(windows, batch_size):
-            inputs = {
-                "input_ids": self.pad([window.ids for window in batch], self.tokenizer.pad_token_id),
-                "attention_mask": self.pad([[1] * len(window.ids) for window in batch]),
-            }
-            for window, found in zip(batch, self.read(batch, inputs), strict=True):
-                best[window.example] = max(best[window.example], found)
-        return [{"spans": [text]} for _, text in best]
+        for batch in batches_of_like_length(self.windows(examples), self.batch_size):
+            ids = pad_sequence([torch.tensor(window.ids) for window in batch], batch_first=True)
+            mask = pad_sequence([torch.ones(len(window)).long() for window in batch], batch_first=True)
+            for window, (starts, ends) in zip(batch, self.logits(ids, mask), strict=True):
+                best[window.example] = max(best[window.example], window.best_span(starts, ends))
+        return [{"spans": [text], "logit": logit} for logit, text in best]
 
     def windows(self, examples: Sequence[Example]) -> list[Window]:
         """Cut here, because the tokenizer's own overflow loses text."""
@@ -56,9 +74,9 @@ class Peer(ABC):
         encoded = self.tokenizer(contexts, add_special_tokens=False).encodings
         passages, windows = dict(zip(contexts, encoded, strict=True)), []
         for number, (question, context) in enumerate(examples):
-            before, after = self.frame(question.text)
+            before, after = self.tokenizer.encode(question.text), [self.tokenizer.sep_token_id]
             ids, offsets = passages[context].ids, passages[context].offsets
-            capacity = _WINDOW - len(before) - len(after)
+            capacity = WINDOW - len(before) - len(after)
             for start in window_starts(len(ids), capacity, _OVERLAP):
                 part = slice(start, start + capacity)
                 windows.append(
@@ -66,72 +84,50 @@ class Peer(ABC):
                 )
         return windows
 
-    def pad(self, rows: Sequence[list[int]], value: int = 0) -> Tensor:
-        tensors = [torch.tensor(row) for row in rows]
-        return pad_sequence(tensors, batch_first=True, padding_value=value).to(self.model.device)
+    def tokens_in(self, examples: Sequence[Example]) -> int:
+        return sum(map(len, self.windows(examples)))
 
-    def encode(self, text: str) -> list[int]:
-        return self.tokenizer.encode(text, add_special_tokens=False)
-
-    @abstractmethod
-    def frame(self, question: str) -> tuple[list[int], list[int]]:
-        """The tokens before and after the passage."""
-
-    @abstractmethod
-    def read(self, batch: Sequence[Window], inputs: dict[str, Tensor]) -> list[tuple[float, str]]:
-        """Each window's best answer, after its score."""
-
-
-class SpanReader(Peer):
-    """Never abstains, since every DROP question has an answer."""
-
-    model_class = AutoModelForQuestionAnswering
-
-    def frame(self, question: str) -> tuple[list[int], list[int]]:
-        opening, closing = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
-        separators = 2 if self.model.config.model_type == "roberta" else 1
-        return [opening, *self.encode(question), *[closing] * separators], [closing]
-
-    def read(self, batch: Sequence[Window], inputs: dict[str, Tensor]) -> list[tuple[float, str]]:
-        if self.model.config.type_vocab_size > 1:
-            types = [[0] * window.first + [1] * (len(window.ids) - window.first) for window in batch]
-            inputs = inputs | {"token_type_ids": self.pad(types)}
-        output, found = self.model(**inputs), []
-        for window, starts, ends in zip(
-            batch, output.start_logits.cpu(), output.end_logits.cpu(), strict=True
-        ):
-            passage = slice(window.first, window.first + len(window.offsets))
-            # scores[token, extra] is the span from that token to `extra` tokens past it.
-            padded = torch.cat([ends[passage], torch.full((_LONGEST_ANSWER - 1,), -math.inf)])
-            scores = starts[passage, None] + padded.unfold(0, _LONGEST_ANSWER, 1)
-            first, extra = divmod(int(scores.argmax()), _LONGEST_ANSWER)
-            text = window.context[window.offsets[first][0] : window.offsets[first + extra][1]]
-            found.append((float(scores[first, extra]), text.strip()))
-        return found
+    def tune(self, examples: Sequence[Example]) -> dict[int, float]:
+        """Warms up, and settles on the quickest batch size. Returns the questions a second at each."""
+        work, rates = typical(examples, 1) * max(self.batch_sizes), {}
+        for size in self.batch_sizes:
+            self.batch_size = size
+            # A GPU loads its kernels on a shape's first use.
+            self.answer(work if torch.cuda.is_initialized() else work[:1])
+            rates[size] = len(work) / timed(self.answer, work)[0]
+        self.batch_size = max(rates, key=rates.__getitem__)
+        return rates
 
 
-class Generator(Peer):
-    """Greedy decoding. Windows are compared by their answers' log-probability."""
+class Bert(Peer):
+    """Its span head is untrained: it costs what a trained one does, but has no F1."""
 
-    model_class = AutoModelForSeq2SeqLM
+    def __init__(self, device: str, name: str = "google-bert/bert-base-uncased") -> None:
+        super().__init__(name)
+        self.batch_sizes = (1, 3) if device == "cpu" else (16, 64, 256)
+        self.model = AutoModelForQuestionAnswering.from_pretrained(
+            name, dtype=torch.float32, use_safetensors=True
+        ).to(device)
 
-    def frame(self, question: str) -> tuple[list[int], list[int]]:
-        return self.encode("Answer based on context:"), [*self.encode(question), self.tokenizer.eos_token_id]
-
-    def read(self, batch: Sequence[Window], inputs: dict[str, Tensor]) -> list[tuple[float, str]]:
-        output = self.model.generate(
-            **inputs, max_new_tokens=_LONGEST_ANSWER, return_dict_in_generate=True, output_scores=True
-        )
-        tokens = output.sequences[:, 1:]
-        steps = torch.stack(output.scores, 1).log_softmax(-1).gather(2, tokens[..., None])[..., 0]
-        scores = steps.masked_fill(tokens == self.tokenizer.pad_token_id, 0).sum(1).tolist()
-        return list(zip(scores, self.tokenizer.batch_decode(tokens, skip_special_tokens=True), strict=True))
+    @torch.inference_mode()
+    def logits(self, ids: Tensor, mask: Tensor) -> Tensor:
+        output = self.model(input_ids=ids.to(self.model.device), attention_mask=mask.to(self.model.device))
+        return torch.stack([output.start_logits, output.end_logits], 1).cpu()
 
 
-# BERT's span head is untrained: it costs what a trained one does, but has no F1.
-BASELINE = "bert"
-PEERS: dict[str, tuple[str, type[SpanReader | Generator]]] = {
-    BASELINE: ("google-bert/bert-base-uncased", SpanReader),
-    "roberta": ("deepset/roberta-base-squad2", SpanReader),
-    "flan-t5": ("google/flan-t5-base", Generator),
-}
+class Fastest(Peer):
+    """Runs on the CPU, with as many threads as torch has."""
+
+    batch_sizes = (1, 4, 12)
+
+    def __init__(self, name: str = "distilbert/distilbert-base-cased-distilled-squad") -> None:
+        super().__init__(name)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = torch.get_num_threads()
+        # Its threads would otherwise keep spinning into the next system's turn.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self.session = onnxruntime.InferenceSession(cached_graph(name), options, ["CPUExecutionProvider"])
+
+    def logits(self, ids: Tensor, mask: Tensor) -> Tensor:
+        outputs = self.session.run(None, {"input_ids": ids.numpy(), "attention_mask": mask.numpy()})
+        return torch.stack([torch.from_numpy(output) for output in outputs], 1)

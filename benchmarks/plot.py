@@ -8,15 +8,18 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
+from .speed import ERNIE, MANY
+
 _OURS, _PEER = "#c2410c", "#475569"
 
 
 def draw(results: dict[str, Any]) -> Figure:
     figure = Figure(figsize=(7, 4), dpi=150, layout="constrained")
     axes = figure.subplots()
-    for name, system in results["systems"].items():
-        speed, f1, label = system["questions_per_second"], system.get("f1"), name.rpartition("/")[2]
-        colour = _OURS if name == "Ernie" else _PEER
+    work = results["sets"]["drop"][MANY]
+    for label, system in work["systems"].items():
+        speed, f1 = system["questions_per_second"], system.get("f1")
+        colour = _OURS if label == ERNIE else _PEER
         if f1 is None:
             axes.axvline(speed, color=colour, linestyle=":", linewidth=1)
             axes.annotate(
@@ -40,10 +43,10 @@ def draw(results: dict[str, Any]) -> Figure:
                 fontsize=9,
                 bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
             )
-    speeds = [system["questions_per_second"] for system in results["systems"].values()]
+    speeds = [system["questions_per_second"] for system in work["systems"].values()]
     axes.set(xscale="log", xlim=(min(speeds) / 2.5, max(speeds) * 2.5), ylim=(0, 100))
     axes.set_xlabel("Questions a second (log scale)")
-    axes.set_ylabel(f"F1 on {results['sample']['questions']} DROP questions")
+    axes.set_ylabel(f"F1 on {work['questions']} DROP questions")
     axes.set_title(results["hardware"], fontsize=8, color=_PEER)
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
@@ -60,7 +63,7 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         results = json.loads(arguments.results.read_bytes())
-        if "systems" not in results:
+        if "sets" not in results:
             raise ValueError(f"{arguments.results} was not written by benchmarks.speed")
         draw(results).savefig(arguments.image)
     except (ValueError, OSError) as error:

@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from statistics import fmean
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 # A question and the context that it is asked on.
 Example: TypeAlias = tuple["Question", str]
 Item = TypeVar("Item")
+Measured = TypeVar("Measured", bound=Sized)
 _DRAWS = 500
+_MOST_PADDING = 1.05
 
 
 def sample_passages(passages: Sequence["Passage"], questions: int, seed: int) -> list["Passage"]:
@@ -47,13 +49,20 @@ def batched(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def deal_batches(ordered: Sequence[Item], batch_size: int, chunks: int) -> list[list[Item]]:
-    """Deals whole batches out in turn, so that each chunk of a sorted list has short and long ones."""
-    batches = batched(ordered, batch_size)
-    return [
-        [item for batch in batches[first::chunks] for item in batch]
-        for first in range(min(chunks, len(batches)))
-    ]
+def batches_of_like_length(items: Sequence[Measured], size: int) -> list[list[Measured]]:
+    """Shortest first. A batch ends early rather than pad an item by more than a twentieth."""
+    batches: list[list[Measured]] = []
+    for item in sorted(items, key=len):
+        if not batches or len(batches[-1]) == size or len(item) > _MOST_PADDING * len(batches[-1][0]):
+            batches.append([])
+        batches[-1].append(item)
+    return batches
+
+
+def typical(examples: Sequence[Example], count: int) -> list[Example]:
+    """Those whose passages are nearest the mean length."""
+    mean = fmean(len(context) for _, context in examples)
+    return sorted(examples, key=lambda example: abs(len(example[1]) - mean))[:count]
 
 
 def window_starts(length: int, capacity: int, overlap: int) -> range:

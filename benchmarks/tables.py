@@ -16,6 +16,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     print(f"\n{format_table(header, rows)}", flush=True)
 
 
+def times(value: float | None) -> str | None:
+    """A cell with two decimals, for a ratio or a short time."""
+    return None if value is None else f"{value:,.2f}"
+
+
 def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:,.1f}"

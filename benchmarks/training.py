@@ -1,14 +1,16 @@
-"""Training questions a second: reading a passage once, against encoding it with each question.
+"""Training questions and tokens a second: reading a passage once, against encoding it with each question.
 
 Both run the trainer's own step (batching, forward, heads, loss, backward and update) from the same
 weights, with the same questions in each update. A passage brings all its derivable questions.
+The two take turns, a pass at a time.
 """
 
 import argparse
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from accelerate import Accelerator
 
@@ -22,7 +24,7 @@ from modeling_ernie.training.schedule import Batch
 from modeling_ernie.training.starting_model import load_start
 from pipelines.loading import silence_transformers
 
-from .harness import load_passages, make_parser, positive, run, timed
+from .harness import in_turn, load_passages, make_parser, median_ratio, positive, run
 from .samples import batched, sample_passages
 from .tables import print_table
 
@@ -30,9 +32,18 @@ from .tables import print_table
 _JOINT_QUESTIONS_PER_BATCH = 16
 
 
-def measure_mode(
+class Mode(NamedTuple):
+    """`tokens` are those that a pass encodes, without padding."""
+
+    train_once: Callable[[], None]
+    questions: int
+    passages: int
+    tokens: int
+
+
+def prepare(
     arguments: argparse.Namespace, accelerator: Accelerator, passages: list[Passage], read_once: bool
-) -> dict[str, Any]:
+) -> Mode:
     # The trainer requires an output folder, but single steps write nothing.
     settings = parse_arguments(
         ["--model_name_or_path", arguments.model, "--output_dir", tempfile.gettempdir()]
@@ -46,7 +57,9 @@ def measure_mode(
     features = build_features(passages, ErnieDropProcessor(tokenizer), model.config.operations)
     trainer = Trainer(accelerator, model, features, settings)
     steps = [trainer.schedule.batches(step) for step in range(trainer.schedule.steps_per_epoch)]
-    counts = [len(questions) for step in steps for batch in step for _, questions in batch]
+    units = [unit for step in steps for batch in step for unit in batch]
+    singles = [(row, [question]) for row, questions in units for question in questions]
+    tokens = sum(map(trainer.tokens_of, units if read_once else singles))
     if not read_once:
         size = 1 if accelerator.device.type == "cpu" else arguments.batch_size
         steps = [_split(step, size) for step in steps]
@@ -56,15 +69,7 @@ def measure_mode(
             trainer.step(step, rate_factor=0.1)
 
     train([[steps[0][0][:1]]])  # The first update allocates the optimizer's state.
-    passes = [timed(train, steps)[0]]
-    while sum(passes) + passes[-1] < arguments.seconds:
-        passes.append(timed(train, steps)[0])
-    return {
-        "questions_per_second": sum(counts) / median(passes),
-        "questions": sum(counts),
-        "questions_per_passage": sum(counts) / len(counts),
-        "pass_seconds": passes,
-    }
+    return Mode(partial(train, steps), len(singles), len(units), tokens)
 
 
 def _split(step: list[Batch], batch_size: int) -> list[Batch]:
@@ -81,27 +86,39 @@ def measure(arguments: argparse.Namespace) -> dict[str, Any]:
     silence_transformers()
     passages = sample_passages(load_passages(arguments.drop_file), arguments.questions, arguments.seed)
     accelerator = make_accelerator(arguments.mixed_precision)
-    modes = {
-        name: measure_mode(arguments, accelerator, passages, read_once)
+    prepared = {
+        name: prepare(arguments, accelerator, passages, read_once)
         for name, read_once in (("read once", True), ("joint", False))
     }
-    for mode in modes.values():
-        mode["times_joint"] = mode["questions_per_second"] / modes["joint"]["questions_per_second"]
-    keys = ("questions_per_second", "times_joint", "questions", "questions_per_passage")
+    calls = {name: mode.train_once for name, mode in prepared.items()}
+    rounds = [in_turn(calls, 0)[0]]
+    while (len(rounds) + 1) * sum(rounds[0].values()) < arguments.seconds:
+        rounds.append(in_turn(calls, len(rounds))[0])
+    modes = {}
+    for name, mode in prepared.items():
+        seconds = median(each[name] for each in rounds)
+        modes[name] = {
+            "questions_per_second": mode.questions / seconds,
+            "tokens_per_second": mode.tokens / seconds,
+            "times_joint": median_ratio(rounds, "joint", name),
+            "questions": mode.questions,
+            "questions_per_passage": mode.questions / mode.passages,
+            "tokens": mode.tokens,
+        }
     print_table(
-        ["encoding", "questions/s", "x joint", "questions", "per passage", "passes"],
-        [[name, *map(mode.get, keys), len(mode["pass_seconds"])] for name, mode in modes.items()],
+        ["encoding", "questions/s", "tokens/s", "x joint", "questions", "per passage", "tokens"],
+        [[name, *mode.values()] for name, mode in modes.items()],
     )
-    print(f"Median pass on {accelerator.device.type}, mixed precision: {accelerator.mixed_precision}")
-    return {"device": accelerator.device.type, "modes": modes}
+    print(f"Median of {len(rounds)} on {accelerator.device}, mixed precision: {accelerator.mixed_precision}")
+    return {"device": accelerator.device.type, "modes": modes, "pass_seconds": rounds}
 
 
 def main() -> None:
     parser = make_parser(__doc__, runs_pipeline=False)
-    parser.add_argument("--questions", type=positive, default=140, help="about this many (default: 140)")
+    parser.add_argument("--questions", type=positive, default=35, help="about this many (default: 35)")
     parser.add_argument("--batch_size", type=positive, default=2, help="passages an update (default: 2)")
     parser.add_argument(
-        "--seconds", type=positive, default=20, help="repeat each mode's pass within this time (default: 20)"
+        "--seconds", type=positive, default=30, help="repeat the passes within this time (default: 30)"
     )
     parser.add_argument("--mixed_precision", choices=("no", "bf16", "fp16"), default="no")
     run(parser, measure)

@@ -8,7 +8,13 @@ from worked_examples import ELECTION
 
 from benchmarks import training
 from benchmarks.flipping import flip, option_named
-from benchmarks.samples import deal_batches, distinct_stream, examples_of, sample_passages, window_starts
+from benchmarks.samples import (
+    batches_of_like_length,
+    distinct_stream,
+    examples_of,
+    sample_passages,
+    window_starts,
+)
 from benchmarks.tables import format_table
 from benchmarks.unrelated import Subjects, pad_around, pad_between, split_sentences
 from modeling_ernie.data.program_json import write_passages
@@ -44,9 +50,9 @@ def test_a_sample_has_from_one_passage_to_all(questions, expected):
     assert len(sample_passages(make_passages(5), questions, seed=0)) == expected
 
 
-def test_chunks_hold_whole_batches_and_every_item_once():
-    assert deal_batches(range(9), 2, 2) == [[0, 1, 4, 5, 8], [2, 3, 6, 7]]
-    assert deal_batches(range(3), 16, 5) == [[0, 1, 2]]
+def test_a_batch_ends_when_full_or_before_much_padding():
+    batches = batches_of_like_length(["x" * length for length in (200, 100, 102, 101, 103, 110)], 3)
+    assert [list(map(len, batch)) for batch in batches] == [[100, 101, 102], [103], [110], [200]]
 
 
 @pytest.mark.parametrize("length", range(1, 40))
@@ -137,6 +143,10 @@ def test_the_training_benchmark_times_the_same_questions_in_both_modes(tiny_mode
     finally:
         AcceleratorState._reset_state(reset_partial_state=True)
     assert modes["read once"]["questions"] == modes["joint"]["questions"] == len(ELECTION.questions)
+    repeated, remainder = divmod(
+        modes["joint"]["tokens"] - modes["read once"]["tokens"], len(ELECTION.questions) - 1
+    )
+    assert remainder == 0 and repeated >= len(ELECTION.context.split())
 
 
 def test_table():
