@@ -40,11 +40,8 @@ def is_cited_truly(answer: dict[str, Any], texts: dict[Any, str]) -> bool:
 
 
 def is_found(collection: Collection, question: str, passage: str) -> bool:
-    """Whether the first reading takes in part of the passage. This needs no network."""
-    pieces = {
-        number for context in Search(collection, question).first_contexts() for number in context.chosen
-    }
-    wordings = (collection.text_of(number).strip() for number in pieces)
+    """Whether the best place takes in part of the passage. This needs no network."""
+    wordings = (collection.text_of(number).strip() for number in Search(collection, question).hits[0].pieces)
     return any(len(words) > min(40, len(passage) // 20) and words in passage for words in wordings)
 
 
@@ -139,7 +136,7 @@ def measure(arguments: argparse.Namespace) -> dict[str, Any]:
             "F1 alone",
             "F1 among others",
             "% kept",
-            "% found",
+            "% found first",
             "false citations",
             "s a question",
         ],

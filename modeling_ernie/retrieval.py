@@ -118,9 +118,9 @@ def has_words(text: str) -> bool:
 
 def check_documents(documents: Any) -> Documents:
     """Each document's id and text. Past a limit, the rest is not even fetched."""
-    if isinstance(documents, str | bytes | Mapping) or not (
-        isinstance(documents, Iterable) or hasattr(documents, "__getitem__")
-    ):
+    is_table = getattr(documents, "ndim", 1) != 1  # A DataFrame would give its columns' names.
+    is_many = isinstance(documents, Iterable) or hasattr(documents, "__getitem__")
+    if isinstance(documents, str | bytes | Mapping) or is_table or not is_many:
         raise ValueError(f"documents must be a list of strings or dicts, not {type(documents).__name__}")
     checked: list[tuple[DocumentId, str]] = []
     texts: dict[DocumentId, str] = {}

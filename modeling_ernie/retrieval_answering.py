@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain
 from typing import Any
 
 from .answering import Answerer, Prediction, present
@@ -22,6 +22,9 @@ from .text_passage import Place, Text
 Scored = list[tuple[Candidate, float]]
 # A search holds arrays as long as its collection, so only so many are open at once.
 _OPEN_SEARCHES, _OPEN_PIECES = 256, 4_000_000
+_SURE = 0.8  # The chance that is hoped for from a context yet to be read.
+_ENOUGH_PLACES, _UNSURE = 3, 0.2  # More places are read only while the best score is under this.
+_GUESS = 0.05  # A lower score, from a weaker place, does not beat "no answer".
 _SHORT_DATE = re.compile(r"(?<![\d/.-])\d\d?(?:/\d|[.-]\d\d?[.-]\d)")
 
 
@@ -62,49 +65,67 @@ class Finding:
 
     @property
     def tells(self) -> bool:
-        """Whether it answers, or refuses for a reason. A count of 0 tells only in the best place."""
+        """Whether it answers, or refuses with a reason. Only the best place may guess, or count 0."""
         result = self.candidate.result
-        return result.is_refusal or (result.type != "none" and (bool(result.evidence) or self.relevance == 1))
+        is_founded = self.relevance == 1 or (bool(result.evidence) and self.score >= _GUESS)
+        return result.is_refusal or (result.type != "none" and is_founded)
 
     @property
     def rank(self) -> tuple[bool, float]:
         return self.tells, self.score
 
 
-@dataclass
 class Inquiry:
-    """One question's progress: what is still to be read, and what has been found."""
+    """One question's progress: what is to be read next, and what has been found."""
 
-    index: int
-    search: Search
-    unread: list[Context]
-    findings: list[Finding] = field(default_factory=list)
-    has_read_further: bool = False
-    is_decided: bool = False
-    combined: Finding | None = None
-    settled_relevance: float | None = None  # Once only the rest of a set is being read.
+    def __init__(self, index: int, search: Search) -> None:
+        self.index, self.search = index, search
+        self.findings: list[Finding] = []
+        self.unread = [Context(search.collection, search.hits[0].pieces)]
+        self.waiting = search.hits[1:]
+        self.may_join = True
+        self.is_decided = False
+        self.settled_relevance: float | None = None  # Once only the rest of a set is being read.
+        self._discount = 1.0
 
     @property
     def best(self) -> Finding:
         return max((each for each in self.findings if each.is_first), key=lambda each: each.rank)
 
     def add(self, context: Context, found: Scored) -> None:
+        earlier, discount = list(self.findings), self._discount
         for rank, (candidate, chance) in enumerate(found):
             finding = Finding(candidate, context, chance, is_first=not rank and not self.is_decided)
             self.findings.append(finding)
             if self.settled_relevance is not None:
                 finding.relevance = self.settled_relevance
                 continue
-            finding.relevance, is_combined = self.search.relevance(context, finding.pieces)
+            relevance, is_combined = self.search.relevance(context, finding.pieces)
+            finding.relevance = relevance * discount
             if is_combined and finding.is_first:
-                self.combined = finding
+                # So far as an answer from several places is right, none of them could answer on its own.
+                self._discount = 1 - finding.score
+                for partial in earlier:
+                    partial.relevance *= self._discount
 
-    def discount_partial_answers(self) -> None:
-        """So far as an answer from several places is right, none of them could answer on its own."""
-        if combined := self.combined:
-            for finding in self.findings:
-                finding.relevance *= 1 if finding.context is combined.context else 1 - combined.score
-        self.combined = None
+    def take_rival(self) -> list[Context]:
+        """The next context whose answer may well beat the best so far, if there is one."""
+        search, best = self.search, self.best
+        to_beat = best.score if best.tells else 0.0
+        may_go_on = to_beat < _UNSURE or len(search.hits) - len(self.waiting) < _ENOUGH_PLACES
+        # A weak place counts twice against itself: it seldom answers, and is discounted if it does.
+        if self.waiting and may_go_on and _SURE * self.waiting[0].relevance ** 2 >= to_beat:
+            return [Context(search.collection, self.waiting.pop(0).pieces)]
+        if self.may_join and search.joined:
+            self.may_join, most = False, _SURE * search.joined_relevance
+            if most >= to_beat * (1 - most):
+                return [Context(search.collection, chain(*search.joined))]
+        return []
+
+    def restart(self, findings: list[Finding], unread: list[Context]) -> None:
+        """Gives up every place but the best, whose set is to be completed."""
+        self.settled_relevance = self.best.relevance
+        self.findings, self.unread, self.waiting, self.may_join = findings, unread, [], False
 
     def missing(self, finding: Finding) -> set[int]:
         return rest_of_set(self.search, finding.context, finding.pieces) if finding.is_on_a_set else set()
@@ -122,16 +143,16 @@ class CollectionAnswerer:
         largest = max((len(collection.pieces) for _, _, collection in asked), default=1)
         step = max(1, min(_OPEN_SEARCHES, _OPEN_PIECES // largest))
         for first in range(0, len(asked), step):
-            inquiries = []
-            for index, question, collection in asked[first : first + step]:
-                search = Search(collection, question)
-                inquiries.append(Inquiry(index, search, search.first_contexts()))
+            inquiries = [
+                Inquiry(index, Search(collection, question))
+                for index, question, collection in asked[first : first + step]
+            ]
             while unfinished := [inquiry for inquiry in inquiries if inquiry.unread]:
                 self._read(unfinished)
                 for inquiry in unfinished:
                     self._plan(inquiry)
             if self.top_k > 1:
-                self._read_runners_up([inquiry for inquiry in inquiries if not inquiry.has_read_further])
+                self._read_runners_up(inquiries)
             answers += [self._ranked(inquiry) for inquiry in inquiries]
         return answers
 
@@ -153,7 +174,8 @@ class CollectionAnswerer:
     def _read_runners_up(self, inquiries: list[Inquiry]) -> None:
         """The weaker places may supply further answers, but the best does not depend on `top_k`."""
         for inquiry in inquiries:
-            inquiry.unread, inquiry.is_decided = inquiry.search.further_contexts(), True
+            hits, inquiry.is_decided = inquiry.waiting[: self.top_k - 1], True
+            inquiry.unread = [Context(inquiry.search.collection, hit.pieces) for hit in hits]
         self._read(inquiries)
 
     def _day_order(self, context: Context) -> bool | None:
@@ -169,10 +191,7 @@ class CollectionAnswerer:
         return [(_executed_again(candidate, *texts), score) for candidate, score in found]
 
     def _plan(self, inquiry: Inquiry) -> None:
-        inquiry.discount_partial_answers()
-        best = inquiry.best
-        if not best.tells and not inquiry.has_read_further:
-            inquiry.has_read_further, inquiry.unread = True, inquiry.search.further_contexts()
+        best, inquiry.unread = inquiry.best, inquiry.take_rival()
         if inquiry.unread or not (missing := inquiry.missing(best)):
             return
         context = Context(inquiry.search.collection, best.context.chosen | missing)
@@ -182,10 +201,9 @@ class CollectionAnswerer:
         except ValueError as error:
             reason = str(error).removeprefix("the context ")
             refusal = _refusal(f"the answer needs a whole table, list or series, and that {reason}")
-            inquiry.findings = [Finding(refusal, best.context, best.chance, True, best.relevance)]
+            inquiry.restart([Finding(refusal, best.context, best.chance, True, best.relevance)], [])
         else:
-            inquiry.unread, inquiry.findings = [context], []
-            inquiry.has_read_further, inquiry.settled_relevance = True, best.relevance
+            inquiry.restart([], [context])
 
     def _ranked(self, inquiry: Inquiry) -> list[Prediction]:
         best = inquiry.best

@@ -22,6 +22,7 @@ _TO_LINE_BREAK = re.compile(r".*[\n\r\u2028\u2029]", re.DOTALL)
 _MAY_SCALE = re.compile(r"(?i)thousand|[mbr]illion|lakh|crore|000|[$€£¥₹(] ?'?[kmb]|(?:usd|eur|gbp) [kmb]")
 _LEVEL = re.compile(r" {0,3}(#{1,6})\s|.*\n\s*(?:(=)|(-))[=-]{2}")
 _PLAIN_LEVEL = 8
+_NUMBERED_SECTION = re.compile(r"\W*\d\d?(?:\.\d\d?)?[.)]?\s+([^\W\d]\D*)")
 
 
 @dataclass(slots=True)
@@ -163,7 +164,9 @@ def _is_like_first(layout: Layout, headings: set[int]) -> bool:
 
 
 def shape(label: str) -> str:
-    """What the labels of a series have in common: "Version 0" for "Version 2.1 (May)"."""
+    """What the labels of a series have in common: "Version " for "Version 2.1 (May)"."""
+    if section := _NUMBERED_SECTION.fullmatch(label):  # "2. Fees" and "3. Notices" are no series.
+        label = section[1]
     return " ".join(re.findall(r"[^\W\d_]+|0", re.sub(r"\d(?:[\w.:/-]*\w)?", "0", label))[:2]).split("0")[0]
 
 

@@ -53,14 +53,17 @@ def _same_series(search: Search, source: int, members: set[int]) -> list[int]:
     """The like pieces under like labels: a changelog's other versions, or a table's other pages."""
     collection, pieces = search.collection, search.collection.pieces
     within = collection.source_pieces[source]
+    title = within.start
     by_shape: dict[str, list[int]] = defaultdict(list)
-    for label in {label for number in within for label in pieces[number].labels}:
+    for label in sorted({label for number in within for label in pieces[number].labels}):
         if pieces[label].kind not in ("header", "row"):
             by_shape[shape(collection.text_of(label))].append(label)
     series = {label: labels for labels in by_shape.values() if len(labels) > 1 for label in labels}
 
     def above(number: int) -> list[int]:
-        return [label for label in (*pieces[number].labels, number) if label in series]
+        # The first heading labels all that follows as its title, but its own section ends at the next.
+        found = (label for label in (*pieces[number].labels, number) if label in series)
+        return [label for label in found if label != title or number < series[label][1]]
 
     def likeness(number: int) -> tuple[str, object]:
         outermost = [series[label][0] for label in above(number)[:1]]

@@ -5,6 +5,7 @@ import random
 import re
 from unittest import mock
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -77,7 +78,7 @@ def read():
 def scripted(qa, monkeypatch, read):
     """Gives the pipeline with a reader that is surer of "no answer" than of any answer."""
 
-    def with_script(script):
+    def with_script(script, sureness=0.7):
         def answer(question, context, day_first):
             read.append(context)
             text = Text(context, day_first)
@@ -86,7 +87,7 @@ def scripted(qa, monkeypatch, read):
                 result = execute(program, text, Text(question))
             except Refusal as refusal:
                 program, result = Program("none"), Result((), "none", str(refusal), is_refusal=True)
-            chance = 0.99 if result.type == "none" else 0.7
+            chance = 0.99 if result.type == "none" else sureness
             return [(Candidate(chance, program, result), chance)]
 
         def candidates(pairs, top_k=1, batch_size=32, first_index=0, day_first=None):
@@ -130,6 +131,36 @@ def test_of_two_answers_the_better_match_comes_first(scripted):
     assert qa(question, documents=documents, top_k=2, min_score=first["score"]) == [first]
     withheld = qa(question, documents=documents, min_score=0.9)
     assert (withheld["type"], withheld["document"], withheld["start"]) == ("none", None, None)
+
+
+def test_a_sure_answer_spares_the_weaker_places_and_an_unsure_one_does_not(scripted, read):
+    documents = ["The Cove mill is run by Ana Lee.", "A mill in Cove was once run by Ben Cole.", prose(20)]
+    for sureness, places_read in ((0.95, documents[:1]), (0.1, documents[:2])):
+        read.clear()
+        scripted(quoting(r"run by (\w+)"), sureness)("Who runs the Cove mill?", documents=documents)
+        assert [context for context in read if context in documents] == places_read
+
+
+def test_any_of_a_retrievers_chunks_may_answer_but_a_weak_one_may_not_guess(scripted):
+    chunks = [f"The mill's manager is much talked of. {prose(2, seed)}" for seed in range(12)]
+    chunks.append("It is run by Ana Lee.")
+    for sureness, answer in ((0.7, "Ana Lee"), (0.1, "")):
+        qa = scripted(quoting(r"run by (\w+ \w+)"), sureness)
+        assert qa("Who is the mill's manager?", documents=chunks)["answer"] == answer
+
+
+def test_words_side_by_side_beat_the_same_words_apart(scripted):
+    documents = ["The red car and the door cost $5.", "The red door and the car cost $7."]
+    qa = scripted(calculating("number", r"\$(\d+)"))
+    assert qa("What was paid for the red door?", documents=documents)["answer"] == "7"
+
+
+@pytest.mark.parametrize("sentences", [10, 100])
+def test_a_paragraph_among_others_on_other_subjects_is_read_whole_and_alone(scripted, read, sentences):
+    own = f"{'The mill grinds rye for the whole valley. ' * sentences}It is run by Ana."
+    context = f"{prose(20)}\n\n{own}\n\n{prose(20, 1)}".replace(".\n\n", ". Stone paper.\n\n", 20)
+    assert scripted(quoting(r"run by (\w+)"))("Who runs the mill?", context)["answer"] == "Ana"
+    assert [each.strip() for each in read] == [own]
 
 
 def test_a_documents_name_counts_in_the_search(scripted):
@@ -243,6 +274,23 @@ def test_a_count_within_a_named_version_reads_little_else(scripted, read):
     assert max(map(len, read)) < len(CHANGELOG) / 3
 
 
+@pytest.mark.parametrize(
+    ("title", "heading"), [("", "## {number}. {word}"), ("# 2024-01-05\n\n# 2024-02-05\n\n", "# {word}")]
+)
+def test_a_count_of_one_list_leaves_out_the_lists_of_unlike_sections(scripted, title, heading):
+    sections = [
+        f"{heading.format(number=number, word=word.title())}\n\n{prose(6, number)}\n\n"
+        + ("- a visa\n- a second visa" if number == 5 else "- a pen")
+        for number, word in enumerate(WORDS, 1)
+    ]
+
+    def counting_items(text):
+        items = places(r"- a (\w+)", text)
+        return Program("count", (Operand(items),)) if "visa" in text.string else None
+
+    assert scripted(counting_items)("How many visas?", title + "\n\n".join(sections))["answer"] == "2"
+
+
 def test_a_count_gathers_members_scattered_through_prose_and_documents(scripted):
     texts = [f"{prose(4, seed)}\n\nA parcel was lost on route {seed}." for seed in range(12)]
     qa, question = scripted(gathering("count", r"(parcel) was lost")), "How many parcels were lost?"
@@ -317,6 +365,7 @@ def test_the_network_gives_sound_results_whatever_else_is_asked(qa):
     ("documents", "cause"),
     [
         ("one text", "must be a list of strings or dicts, not str"),
+        (pd.DataFrame({"text": ["a"]}), "must be a list of strings or dicts, not DataFrame"),
         ([], "there are no documents"),
         ([" ", "\u200b"], "all blank"),
         (["a", 3], "document 1 must be a string or a dict"),
