@@ -24,6 +24,8 @@ ROWS = {
     "count_add_subtract": ("count", "add_subtract"),
     "number_values": ("count", "add_subtract", "--poster_number_values"),
 }
+# It runs first, so that a budget that is too small shows early.
+FULL_DESIGN = "count_add_subtract"
 # The poster gives no figures for its side experiment.
 _PUBLISHED = {
     "span": ((24.2, 28.1), (31.3, 36.2), (13.8, 14.3), (47.9, 55.8), (0.0, 20.8)),
@@ -102,14 +104,13 @@ def main(argv: Sequence[str] | None = None) -> None:
     if any(flag.startswith("--poster_") for flag in flags):
         parser.error("each row sets --poster_heads and --poster_number_values itself")
     flags += ["--train_file", *arguments.train_file, "--validation_file", arguments.validation_file]
-    report(
-        {
-            row: run_drop(
-                arguments.output_dir / row, [*flags, "--preset", "poster", "--poster_heads", *heads]
-            )
-            for row, heads in ROWS.items()
-        }
-    )
+    results = {
+        row: run_drop(
+            arguments.output_dir / row, [*flags, "--preset", "poster", "--poster_heads", *ROWS[row]]
+        )
+        for row in sorted(ROWS, key=lambda row: row != FULL_DESIGN)
+    }
+    report({row: results[row] for row in ROWS})
 
 
 if __name__ == "__main__":

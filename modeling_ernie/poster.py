@@ -4,10 +4,12 @@ From the poster "Who is Ernie and if so how many?" (Albrecht, Wang and Zhu): a f
 for a span, a count from 0 to 9, and a sign for every number of the passage.
 """
 
+import heapq
+import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import combinations
+from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -21,14 +23,31 @@ from .program_choices import Operand, Program
 from .program_operations import Operation
 from .text_features import Feature
 
+UNUSED, PLUS, MINUS = range(3)
+_USUAL_NUMBERS = 16  # In a passage of DROP.
+_MOST_TERMS = 8
+
 
 def embed_words(model: Any, tokens: Tensor, _: Tensor | None) -> Tensor:
     """The poster's encoder is told nothing but the words."""
     return model.get_input_embeddings()(tokens[..., Feature.ID])
 
 
-def _feed_forward(inputs: int, size: int, outputs: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(inputs, size), nn.ReLU(), nn.Linear(size, outputs))
+class _SignLayer(nn.Linear):
+    """Starts by leaving most numbers unused. At even odds, their summed loss drowns the other heads'."""
+
+    def reset_parameters(self) -> None:
+        super().reset_parameters()
+        nn.init.constant_(self.bias[UNUSED], math.log(_USUAL_NUMBERS))
+
+
+class _Term(NamedTuple):
+    token: int
+    sign: int
+
+
+def _feed_forward(inputs: int, size: int, outputs: int, last: type[nn.Linear] = nn.Linear) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, size), nn.ReLU(), last(size, outputs))
 
 
 class PosterHeads(nn.Module):
@@ -45,7 +64,7 @@ class PosterHeads(nn.Module):
             _feed_forward(hidden_size, hidden_size, 2) if "question_span" in operations else None
         )
         self.sign = (
-            _feed_forward(2 * hidden_size + number_values, hidden_size, 3)
+            _feed_forward(2 * hidden_size + number_values, hidden_size, 3, _SignLayer)
             if "signed_sum" in operations
             else None
         )
@@ -87,7 +106,12 @@ class PosterDecoder(Decoder):
     def likely_operations(self) -> Weighted[str]:
         """The span is the answer unless its head says that there is none; only then the selector picks."""
         chances = softmax(self.scores["operation_logits"])
-        chosen = 0 if chances[0] >= 0.5 else 1 + int(chances[1:].argmax())
+        others = [
+            index
+            for index, name in enumerate(self.operations[1:], 1)
+            if name != "signed_sum" or len(self.passage.numbers) > 1
+        ]
+        chosen = 0 if chances[0] >= 0.5 else max(others, key=lambda index: chances[index], default=0)
         return [(float(chances[chosen]), self.operations[chosen])]
 
     def answers(self, probability: float, program: Program) -> Iterator[Candidate]:
@@ -97,15 +121,28 @@ class PosterDecoder(Decoder):
     def programs(self, operation: Operation) -> Iterator[tuple[float, Program]]:
         if operation.name != "signed_sum":
             return super().programs(operation)
-        tokens = list(self.passage.numbers)
-        signs = softmax(self.scores["sign_logits"][:, tokens].T)
-        operands = tuple(
-            Operand(
-                tuple(
-                    place_at(self.passage, tokens[index], "number")
-                    for index in np.flatnonzero(signs.argmax(1) == sign)
-                )
-            )
-            for sign in (1, 2)
-        )
-        return iter([(float(signs.max(1).prod()), Program(operation.name, operands))])
+        return ((chance, self.signed_sum(pair)) for chance, pair in self.likely_pairs())
+
+    def likely_pairs(self) -> Weighted[tuple[_Term, ...]]:
+        """The head is trained on two numbers. Each number's likeliest sign alone is most often "unused"."""
+        log_probs = torch.tensor(self.scores["sign_logits"]).log_softmax(0).tolist()
+        gains = {
+            _Term(token, sign): log_probs[sign][token] - log_probs[UNUSED][token]
+            for token in self.passage.numbers
+            for sign in (PLUS, MINUS)
+        }
+        terms = heapq.nlargest(_MOST_TERMS, gains, key=gains.__getitem__)
+        pairs = [
+            (one, other)
+            for one, other in combinations(terms, 2)
+            if one.token != other.token and PLUS in (one.sign, other.sign)
+        ]
+        unsigned = sum(log_probs[UNUSED][token] for token in self.passage.numbers)
+        return [(math.exp(unsigned + gains[one] + gains[other]), (one, other)) for one, other in pairs]
+
+    def signed_sum(self, pair: tuple[_Term, ...]) -> Program:
+        """The head seldom knows which number is larger, so both orders of a subtraction give one answer."""
+        tokens = sorted((term.token for term in pair), key=lambda token: -self.passage.numbers[token].value)
+        places = tuple(place_at(self.passage, token, "number") for token in tokens)
+        added = sum(term.sign == PLUS for term in pair)
+        return Program("signed_sum", (Operand(places[:added]), Operand(places[added:])))

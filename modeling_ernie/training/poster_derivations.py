@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from ..data.records import Answer, Question
+from ..poster import MINUS, PLUS
 from ..text_tokens import TokenizedText
 from .derivations import Deriver, gold_number
 from .program_factors import Derivation
@@ -38,14 +39,10 @@ class PosterDeriver(Deriver):
             yield from ([*chosen, *signs] for signs in self.signs(value))
 
     def signs(self, value: Decimal) -> Iterator[Derivation]:
-        """Every way to reach the value by adding or subtracting one or two of the passage's numbers."""
-        terms = [
-            (token, sign, number.value if sign == 1 else -number.value)
-            for token, number in itertools.islice(self.passage.numbers.items(), _MOST_NUMBERS)
-            for sign in (1, 2)
-        ]
-        for chosen in itertools.chain(itertools.combinations(terms, 1), itertools.combinations(terms, 2)):
-            if sum(term for _, _, term in chosen) == value and len({token for token, _, _ in chosen}) == len(
-                chosen
-            ):
-                yield [("signed", sign, token) for token, sign, _ in chosen]
+        """Every sum or difference of two numbers that gives the value. A lone "two" is a coincidence."""
+        numbers = itertools.islice(self.passage.numbers.items(), _MOST_NUMBERS)
+        ordered = sorted(((number.value, token) for token, number in numbers), reverse=True)
+        for (larger, first), (smaller, second) in itertools.combinations(ordered, 2):
+            for sign, result in ((PLUS, larger + smaller), (MINUS, larger - smaller)):
+                if result == value:
+                    yield [("signed", PLUS, first), ("signed", sign, second)]

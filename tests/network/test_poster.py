@@ -13,8 +13,9 @@ from transformers import pipeline
 
 from benchmarks import poster, runs
 from modeling_ernie.data.records import Answer, Question
+from modeling_ernie.modeling_ernie_drop import ErnieDropForQuestionAnswering
 from modeling_ernie.poster import PosterDecoder, PosterHeads
-from modeling_ernie.processing_ernie_drop import ErnieDropProcessor
+from modeling_ernie.processing_ernie_drop import ErnieDropProcessor, collate
 from modeling_ernie.text_tokens import Feature
 from modeling_ernie.training.poster_derivations import PosterDeriver
 from modeling_ernie.training.run import main
@@ -155,11 +156,55 @@ def test_the_selector_has_no_say_in_whether_there_is_a_span():
         ("1965", "date", [[1990, -25]]),
         ("94", "number", []),
         ("0", "number", []),
+        ("-35", "number", []),
         ("4 May 1965", "date", []),
     ],
 )
 def test_signs_are_searched_for_numbers_and_dates(gold, kind, terms):
     assert signed_terms(gold, kind) == terms
+
+
+def decode(chances, context=CONTEXT):
+    """`chances` has some numbers' chances of being unused, added and subtracted. The selector wants a sum."""
+    processor = ErnieDropProcessor(make_tokenizer())
+    passage = processor.passage(context)
+    signs = np.ones((3, len(passage)))
+    for token, number in passage.numbers.items():
+        signs[:, token] = chances.get(number.value, (0.98, 0.01, 0.01))
+    scores = {
+        "operation_logits": np.log([0.1, 0.2, 0.1, 0.6]),
+        "sign_logits": np.log(signs),
+        "tally_logits": np.eye(10)[3],
+    }
+    decoder = PosterDecoder(scores, OPERATIONS, passage, processor.question("How many?", passage))
+    return decoder.best(1)[0].result.spans
+
+
+@pytest.mark.parametrize(
+    ("chances", "answer"),
+    [
+        ({47: (0.7, 0.25, 0.05), 12: (0.7, 0.05, 0.25)}, "35"),
+        ({47: (0.1, 0.8, 0.1), 12: (0.7, 0.25, 0.05)}, "59"),
+        ({47: (0.1, 0.8, 0.1), 12: (0.1, 0.1, 0.8), 25: (0.4, 0.5, 0.1)}, "35"),
+        ({47: (0.1, 0.5, 0.4), 12: (0.1, 0.5, 0.4)}, "35"),
+    ],
+    ids=["none likely", "one likely", "three likely", "either order"],
+)
+def test_add_subtract_answers_with_two_numbers(chances, answer):
+    assert decode(chances) == (answer,)
+
+
+def test_a_passage_without_two_numbers_is_left_to_the_other_heads():
+    assert decode({}, "Labor won 47 seats.") == ("3",)
+
+
+def test_a_new_sign_head_leaves_most_numbers_unused(tiny_encoder):
+    torch.manual_seed(0)
+    settings = {"operations": OPERATIONS, "design": "poster", "read_once": False}
+    model = ErnieDropForQuestionAnswering.from_encoder(str(tiny_encoder), make_tokenizer(), **settings)
+    passage, question = tokenize("How many?")
+    signs = model(**collate([passage.table], [question.table], [0])).sign_logits[0].softmax(0)
+    assert signs[0, list(passage.numbers)].min() > 0.75
 
 
 def test_a_span_of_the_passage_comes_before_the_other_heads():
