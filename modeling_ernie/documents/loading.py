@@ -104,6 +104,8 @@ def _read(file: FoundFile, encoding: str) -> Transcript:
         return reader(file.path, encoding)
     except ModuleNotFoundError as error:
         raise ValueError(f"needs the documents extra, or run: pip install {_LIBRARIES}") from error
+    except MemoryError as error:
+        raise ValueError("there is not enough memory to read it") from error
     except (ValueError, RecursionError):
         raise
     except Exception as error:  # Each library fails on a damaged file in ways of its own.

@@ -41,12 +41,18 @@ def read_pdf(path: Path, encoding: str) -> Transcript:
         raise ValueError("scanned, with no text to read; run it through OCR first")
     transcript = Transcript()
     if scanned:
-        named = ", ".join(scanned[:_PAGES_NAMED]) + (
-            f" and {len(scanned) - _PAGES_NAMED} more" if len(scanned) > _PAGES_NAMED else ""
+        transcript.problems.append(f"left out page {_listed(scanned)}: scanned, with no text to read")
+    if partial := [str(page.number) for page in pages if page.lacks_letters and not page.is_picture]:
+        transcript.problems.append(
+            f"left out words of page {_listed(partial)}: their font gives no text; run it through OCR"
         )
-        transcript.problems.append(f"left out page {named}: scanned, with no text to read")
     _write(transcript, [(page.number, blocks_of(page)) for page in _without_running_heads(pages)])
     return transcript
+
+
+def _listed(pages: list[str]) -> str:
+    more = len(pages) - _PAGES_NAMED
+    return ", ".join(pages[:_PAGES_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
 def _read_pages(pdf: Any) -> Iterator[PrintedPage]:

@@ -64,7 +64,10 @@ class RuledTable(NamedTuple):
 
 @dataclass(frozen=True)
 class PrintedPage:
-    """`slanted` is the text that does not run from left to right, such as a watermark."""
+    """`slanted` is the text that does not run from left to right, such as a watermark.
+
+    `lacks_letters` says that a font does not tell which letters some words are made of.
+    """
 
     number: int
     width: float
@@ -73,18 +76,20 @@ class PrintedPage:
     tables: list[RuledTable]
     slanted: str
     is_picture: bool
+    lacks_letters: bool
 
 
 def read_page(page: Any) -> PrintedPage:
     # Some programs make text bold by printing it twice.
     glyphs = list({(c["text"], round(c["x0"]), round(c["top"])): c for c in page.chars}.values())
-    unmapped = sum(glyph["text"].startswith("(cid:") for glyph in glyphs)
+    is_unmapped = [glyph["text"].startswith("(cid:") for glyph in glyphs]
+    lacks_letters = any(map(all, pairwise(is_unmapped)))  # A single one is usually a bullet.
     covered = sum(image["width"] * image["height"] for image in page.images) / (page.width * page.height)
-    is_picture = 2 * unmapped > len(glyphs) or (
+    is_picture = 2 * sum(is_unmapped) > len(glyphs) or (
         len(glyphs) < _STAMP_CHARACTERS and covered > _SCAN_SHARE or not glyphs and covered > 0
     )
     glyphs = [glyph for glyph in glyphs if not glyph["text"].startswith("(cid:")]
-    slanted = one_line("".join(glyph["text"] for glyph in glyphs if _is_slanted(glyph)))
+    slanted = _slanted_text([glyph for glyph in glyphs if _is_slanted(glyph)])
     glyphs = [glyph for glyph in glyphs if not _is_slanted(glyph)]
     glyphs += _typed_values(page) if "AcroForm" in page.pdf.doc.catalog else []
     tables = []
@@ -94,7 +99,20 @@ def read_page(page: Any) -> PrintedPage:
             tables.append(RuledTable(rows, *table.bbox))
             glyphs = [glyph for glyph in glyphs if not _is_within(glyph, table.bbox)]
     lines = _lines(glyphs)
-    return PrintedPage(page.page_number, page.width, page.height, lines, tables, slanted, is_picture)
+    return PrintedPage(
+        page.page_number, page.width, page.height, lines, tables, slanted, is_picture, lacks_letters
+    )
+
+
+def _slanted_text(glyphs: list[Glyph]) -> str:
+    """Words that are set apart with no space between them, as on a chart's axis, must not run together."""
+    letters = [glyph["text"] for glyph in glyphs[:1]]
+    for last, glyph in pairwise(glyphs):
+        across = max(glyph["x0"] - last["x1"], last["x0"] - glyph["x1"])
+        down = max(glyph["top"] - last["bottom"], last["top"] - glyph["bottom"])
+        is_apart = max(across, down) > _WORD_GAP * max(glyph["width"], glyph["height"])
+        letters.append(" " * is_apart + glyph["text"])
+    return one_line("".join(letters))
 
 
 def _typed_values(page: Any) -> Iterator[Glyph]:

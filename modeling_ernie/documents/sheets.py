@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
+from statistics import mode
 from typing import Any
 from xml.etree.ElementTree import iterparse
 
@@ -17,7 +18,7 @@ import openpyxl
 from ..data.cell_formats import as_decimal, shown_value
 from ..data.text_files import MAX_LINE_CHARACTERS
 from ..data.workbooks import merged_ranges
-from .grids import SheetRow, add_sheet, carries_down
+from .grids import SheetRow, add_sheet, carries_down, holds_values
 from .office import check_archive
 from .plain import read_text
 from .transcript import Transcript, one_line
@@ -26,7 +27,10 @@ _DELIMITERS = "\t;,|"
 _DELIMITER_LINE = re.compile(r"sep=(.)\n")
 _SAMPLE_RECORDS = 200
 # What a format writes beside the figures: [$€-407], "kg", \£ or a bare $. Padding writes nothing.
-_LITERAL = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|\\(.)|([$£€¥₹ ])|[_*].|\[[^\]]*\]|([0#?][0#?.,]*)')
+_LITERAL = re.compile(
+    r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|\\(.)|([$£€¥₹ ])|[_*].|\[[^\]]*\]'
+    r"|([0#?][0#?.,]*|(?i:general))(?:[eE][-+]0+)?"
+)
 _SCALED = re.compile(r"[0#?],+(?![0#?,])")
 
 
@@ -39,7 +43,10 @@ def read_csv(path: Path, encoding: str) -> Transcript:
         delimiter = max(_DELIMITERS, key=lambda mark: _evenness(text, mark))
         if not _evenness(text, delimiter):  # In a single column, a comma is part of the cell.
             delimiter = "\x1f"
-    rows = [_sheet_row(number, record) for number, record in enumerate(_records(text, delimiter), 1)]
+    records = _records(text, delimiter)
+    if delimiter == ",":
+        _check_commas(records)
+    rows = [_sheet_row(number, record) for number, record in enumerate(records, 1)]
     transcript = Transcript()
     add_sheet(transcript, rows, {})
     return transcript
@@ -62,6 +69,25 @@ def _records(text: str, delimiter: str) -> list[list[str]]:
             raise ValueError(f"row {len(records) + 1}: a quote is not closed where its cell ends") from error
         return [line.split(delimiter) for line in text.split("\n")]  # Often written with no quoting at all.
     return records
+
+
+def _check_commas(records: list[list[str]]) -> None:
+    """An unquoted 1,200 makes its row longer than the header and the usual row, and would be read as 1."""
+    widths = [*map(len, records), 0]
+    usual = mode([width for width in widths if width] or [0])
+    first = next((index for index, width in enumerate(widths) if width > usual), 0)
+    if (
+        not first
+        or usual < 2
+        or widths[first - 1] != usual
+        or not any(map(str.strip, records[first][usual:]))
+    ):
+        return
+    # Otherwise it heads a wider table, or is a note below this one.
+    if widths[first + 1] == usual or holds_values(records[first][usual - 1 : usual]):
+        raise ValueError(
+            f"row {first + 1} has more cells than those above; put a cell with a comma in quotes"
+        )
 
 
 def _sheet_row(number: int, cells: list[str]) -> SheetRow:

@@ -10,10 +10,11 @@ from bs4.dammit import EncodingDetector
 from bs4.element import PreformattedString
 
 from .grids import carries_down
-from .plain import read_text
+from .plain import meant_encoding, read_text
 from .transcript import RAISED_DIGITS, Place, TableRow, Transcript, one_line
 
 _UNSEEN = {"head", "script", "style", "template", "noscript", "svg", "nav", "select", "iframe"}
+_STRUCK_OUT = {"del", "s", "strike"}
 _HIDDEN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _HEADING = re.compile(r"h[1-6]")
 _BLOCK = re.compile(
@@ -26,10 +27,8 @@ _MAX_SECTION_NAME = 60
 
 def read_html(path: Path, encoding: str) -> Transcript:
     declared = EncodingDetector.find_declared_encoding(path.read_bytes(), is_html=True)
-    # Browsers take both of these names to mean Windows-1252.
-    declared = "cp1252" if declared in ("iso-8859-1", "us-ascii") else declared
     transcript = Transcript()
-    add_html(transcript, read_text(path, declared or encoding))
+    add_html(transcript, read_text(path, meant_encoding(declared, encoding)))
     return transcript
 
 
@@ -48,7 +47,7 @@ def add_html(transcript: Transcript, html: str) -> None:
 def _is_unseen(tag: Tag) -> bool:
     is_way_back = str(tag.get("href")).startswith(("#footnote-ref", "#endnote-ref"))
     is_hidden = tag.has_attr("hidden") or bool(_HIDDEN_STYLE.search(str(tag.get("style"))))
-    return tag.name in _UNSEEN or is_hidden or is_way_back
+    return tag.name in _UNSEEN or tag.name in _STRUCK_OUT or is_hidden or is_way_back
 
 
 def _set_apart(raised: Tag) -> None:
@@ -86,6 +85,8 @@ class _PageWriter:
         if _HEADING.fullmatch(tag.name):
             self._write_heading(tag)
         elif tag.name == "pre":
+            for line_break in tag.find_all("br"):
+                line_break.replace_with("\n")
             self._add(tag.get_text().strip("\n"))
         elif tag.name == "table" and _holds_data(tag):
             self._write_table(tag)

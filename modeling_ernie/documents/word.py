@@ -1,5 +1,6 @@
 """Read a Word document, by way of HTML."""
 
+import io
 import re
 import zipfile
 from pathlib import Path
@@ -15,16 +16,28 @@ _STYLES = "p[style-name='Title'] => h1:fresh"
 _MARGIN_PART = re.compile(r"word/(header|footer)\d*\.xml")
 _PAGE_NUMBER_FIELD = re.compile(r"\b(?:NUM)?PAGES?\b")
 
+_FIELD_TAG = re.compile(rb"</?w:fldSimple\b(?:[^>\"]|\"[^\"]*\")*>")
+_CARRIAGE_RETURN = re.compile(rb"<w:cr\s*/>")
+
 
 def read_word(path: Path, encoding: str) -> Transcript:
     check_archive(path)
-    with path.open("rb") as stream:
-        html = mammoth.convert_to_html(stream, style_map=_STYLES, convert_image=lambda image: []).value
+    html = mammoth.convert_to_html(_simplified(path), style_map=_STYLES, convert_image=lambda image: []).value
     transcript = Transcript()
     add_html(transcript, html)
     for text, part in _margins(path).items():
         transcript.add(text, {"part": f"page {part}"})
     return transcript
+
+
+def _simplified(path: Path) -> io.BytesIO:
+    """mammoth skips a simple field, such as a merged name or a column's sum, and one kind of line break."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(path) as archive, zipfile.ZipFile(stream, "w") as copy:
+        for name in archive.namelist():
+            content = archive.read(name) if name.endswith((".xml", ".rels")) else b""
+            copy.writestr(name, _CARRIAGE_RETURN.sub(b"<w:br/>", _FIELD_TAG.sub(b"", content)))
+    return stream
 
 
 def _margins(path: Path) -> dict[str, str]:

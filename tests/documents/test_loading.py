@@ -61,6 +61,9 @@ def test_each_bad_file_gets_one_line_and_costs_no_other(tmp_path):
         "rules.txt": ("-----\n", "no text"),
         "latin.txt": ("Zoë won".encode("cp1252"), "--encoding cp1252"),
         "quote.csv": ('a,b\n1,2\n"3,4\n5,6\n', "row 3: a quote is not closed"),
+        "comma.csv": ("Shop,Revenue\nCafé,1,200\nMarket,310\n", "row 2 has more cells"),
+        "last.csv": ("Shop,Revenue\nMarket,310\nCafé,1,200\n", "row 3 has more cells"),
+        "sealed.eml": ("Content-Type: application/pkcs7-mime; name=smime.p7m\n\nMIAG", "encrypted"),
         "note.eml": ("Just words.", "no headers"),
     }
     write(tmp_path, {name: content for name, (content, _) in causes.items()} | {"good.txt": "Ada won."})

@@ -1,3 +1,4 @@
+import zipfile
 from email.message import EmailMessage
 
 import openpyxl
@@ -119,6 +120,8 @@ def test_numbers_keep_their_currency_or_unit(tmp_path):
         (9.5, "#,##0.00\\ [$€-407]", "9.50 €"),
         (3, '0.0" kg"', "3.0 kg"),
         (2_460_000, '[$£-809]0.0,,"M"', "£2,500,000"),
+        (3, 'General" kg"', "3 kg"),
+        (12000, "0.00E+00", "12000.00"),
         (2024, "General", "2024"),
         (0.1 + 0.2, "General", "0.3"),
         (1e-7, "0.00E+00", "0.0000001"),
@@ -216,3 +219,84 @@ def test_an_email_gives_its_richest_body_and_its_attachments(tmp_path):
     assert [document["id"] for document in read.loaded.documents] == names
     assert (read.location("Ada"), read.location("café", 2)) == ("header From", "body, line 2")
     assert read.cited("12.5%", 1)["cell"] == "D4" and read.location("Zoë", 4) == "line 1"
+
+
+def test_struck_out_text_is_left_out_and_preformatted_lines_stay_apart(tmp_path):
+    read = Read(tmp_path / "a.html", "<p>Now <del>$50</del><s>$45</s>$40<pre>5<br>6</pre>")
+    assert read.text == "Now $40\n\n5\n6"
+
+
+def test_a_word_field_shows_its_value(tmp_path):
+    field = b"""<w:p><w:r><w:t>Total</w:t><w:cr/></w:r><w:fldSimple w:instr="IF 2 > 1 =SUM(ABOVE)">
+    <w:r><w:t>4,950</w:t></w:r></w:fldSimple></w:p>"""
+    with zipfile.ZipFile(SAMPLES / "lease.docx") as lease, zipfile.ZipFile(tmp_path / "a.docx", "w") as copy:
+        for name in lease.namelist():
+            copy.writestr(name, lease.read(name).replace(b"<w:body>", b"<w:body>" + field))
+    assert Read(tmp_path / "a.docx").text.startswith("Total\n4,950\n\n")
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual"),
+    [
+        ("iso-8859-1", "cp1252"),
+        ("latin1", "cp1252"),
+        ("us-ascii", "utf-8"),
+        ("unknown-8bit", "cp1252"),
+        ("utf-8", "cp1252"),
+    ],
+)
+def test_a_wrongly_declared_charset_is_read_as_it_was_meant(tmp_path, declared, actual):
+    text = "Zoë paid €5."
+    (tmp_path / "a.eml").write_text(f"Content-Type: text/plain; charset={declared}\n\n{text}", actual)
+    (tmp_path / "a.html").write_text(f"<meta charset={declared}>{text}", actual)
+    assert [document["text"] for document in load_documents(tmp_path, "cp1252").documents] == [text] * 2
+
+
+def test_an_attachment_needs_no_name_and_a_signature_is_none(tmp_path):
+    body = EmailMessage()
+    body.set_content("See the list.")
+    body.add_attachment("Item,Cost\nRent,5\n", subtype="csv")
+    mail = (
+        f"Content-Type: multipart/signed; boundary=part\n\n--part\n{body}\n--part\n"
+        "Content-Type: application/pkcs7-signature; name=smime.p7s\n\nMIAG\n--part--\n"
+    )
+    documents = Read(tmp_path / "a.eml", mail).loaded.documents
+    assert [document["id"] for document in documents] == ["a.eml", "a.eml/attachment.csv"]
+
+
+def one_page(path, operators):
+    path.write_text(
+        "%PDF-1.4\n1 0 obj\n<</Type/Catalog/Pages 2 0 R>>\nendobj\n"
+        "2 0 obj\n<</Type/Pages/Kids[3 0 R]/Count 1>>\nendobj\n"
+        "3 0 obj\n<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R"
+        "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>\nendobj\n"
+        f"4 0 obj\n<</Length 0>>\nstream\nBT /F 12 Tf {operators} ET\nendstream\nendobj\n"
+        "trailer\n<</Root 1 0 R>>\n%%EOF\n"
+    )
+    return path
+
+
+def test_figures_printed_sideways_stay_apart(tmp_path):
+    page = one_page(tmp_path / "a.pdf", "0 1 -1 0 99 300 Tm (1200) Tj 0 1 -1 0 99 400 Tm (150) Tj")
+    assert Read(page).text == "1200 150"
+
+
+def test_words_whose_font_gives_no_text_are_reported(tmp_path):
+    loaded = load_documents(one_page(tmp_path / "a.pdf", r"99 400 Td (The total is \001\002) Tj"))
+    assert loaded.documents[0]["text"] == "The total is"
+    assert loaded.problems == [
+        "a.pdf: left out words of page 1: their font gives no text; run it through OCR"
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Shop,Sum,Note\nCafé,5\nMarket,7,late\nYard,9\nMill,2\n",
+        "Account,4471\nPeriod,2020-01-01,2020-02-01\nBalance,9\n\nDay,Payee,Sum\n1,Ada,5\n2,Bo,7\n",
+        "Shop,Sum\nCafé,5\nMarket,7\nSource: tills, receipts, and guesses\n",
+    ],
+    ids=["optional cells", "preamble", "note"],
+)
+def test_rows_of_a_csv_may_differ_in_length(tmp_path, content):
+    assert "| 7 |" in Read(tmp_path / "a.csv", content).text
