@@ -10,6 +10,7 @@ from huggingface_hub import HfApi, RepoUrl, get_token
 from huggingface_hub.errors import HfHubHTTPError, HTTPError
 from transformers import AutoTokenizer
 from transformers.dynamic_module_utils import custom_object_save
+from transformers.utils import SAFE_WEIGHTS_NAME
 
 from ..checkpoint_files import check_tokenizer
 from ..modeling_ernie_drop import ErnieDropForQuestionAnswering
@@ -45,8 +46,8 @@ def push(folder: str | Path, repo_id: str, private: bool = True) -> str:
         _add_endpoint_files(staged)
         # With the tokenizer comes the processor's own config: an older config.json does not name it.
         ErnieDropProcessor(tokenizer).save_pretrained(staged)
-        for path in [folder / "config.json", *folder.glob("model*.safetensors*")]:
-            shutil.copy(path, staged)
+        for file_name in ("config.json", SAFE_WEIGHTS_NAME):
+            shutil.copy(folder / file_name, staged)
         (staged / "README.md").write_text(card, encoding="utf-8")
         with _hub(url.repo_id) as api:
             api.upload_folder(repo_id=url.repo_id, folder_path=staged, commit_message="Upload an Ernie model")

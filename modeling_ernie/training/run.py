@@ -247,8 +247,14 @@ class Run:
         config = self.model.config
         existing, config.calibration = config.calibration, ErnieDropConfig().calibration
         answers = self.predict(split)
-        is_right = [scored.exact_match for scored in score(split, answers)]
-        config.calibration = fit_calibration([answer["score"] for answer in answers], is_right, existing)
+        # A blank answer is scored as wrong, but does not show that the model's is.
+        known = [index for index, question in enumerate(split.questions) if question.answers]
+        scores = score(split, answers)
+        config.calibration = fit_calibration(
+            [answers[index]["score"] for index in known],
+            [scores[index].exact_match for index in known],
+            existing,
+        )
         return [answer | {"score": calibrated(answer["score"], config.calibration)} for answer in answers]
 
     def save(self, results: dict[str, Any], answers: list[Prediction] | None, stored: Weights) -> None:

@@ -11,6 +11,7 @@ import datasets
 from ..data.hub_rows import rows_are_flattened
 from ..data.readers import has_flattened_answers, is_drop_file, passages_from_hub_rows, read_passages
 from ..data.records import Passage, Question
+from ..data.text_files import UTF_8, unless_utf_8
 from ..evaluation.by_value import score_as_written
 from ..evaluation.official import Metric, score_answer
 
@@ -80,14 +81,12 @@ def load_splits(arguments: argparse.Namespace) -> tuple[Split | None, Split | No
     files = arguments.train_file or []
     if files or arguments.validation_file:
         if not arguments.eval_only:
-            passages = [passage for path in files for passage in _read(path, "train", arguments.encoding)]
-            is_drop = all(is_drop_file(path, arguments.encoding) for path in files)
+            splits = [_read(path, "train", arguments.encoding) for path in files]
+            passages = [passage for split in splits for passage in split.passages]
+            is_drop = all(split.is_drop for split in splits)
             train = Split(", ".join(path.name for path in files), passages, is_drop, any(map(_is_zip, files)))
         if path := arguments.validation_file or next(filter(_is_zip, files), None):
-            passages = _read(path, "dev", arguments.encoding)
-            is_drop = is_drop_file(path, arguments.encoding)
-            is_flattened = has_flattened_answers(path, arguments.encoding)
-            validation = Split(path.name, passages, is_drop, is_flattened=is_flattened)
+            validation = _read(path, "dev", arguments.encoding)
     else:
         name = arguments.dataset_name or DEFAULT_DATASET
         dataset = datasets.load_dataset(name)
@@ -104,14 +103,20 @@ def load_splits(arguments: argparse.Namespace) -> tuple[Split | None, Split | No
             validation = Split(f"{label} (validation)", passages, is_flattened=is_flattened)
     if validation is None and (arguments.eval_only or arguments.fit_calibration):
         raise ValueError("There is nothing to evaluate on. Give --validation_file.")
-    return train and train.first(arguments.max_train_samples), validation and validation.first(
-        arguments.max_eval_samples
-    )
+    validation = validation and validation.first(arguments.max_eval_samples)
+    needs_answers = train or arguments.fit_calibration
+    if validation and needs_answers and not any(question.answers for question in validation.questions):
+        raise ValueError(f"{validation.name} has no answers to score the model against.")
+    return train and train.first(arguments.max_train_samples), validation
 
 
 def _is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip"
 
 
-def _read(path: Path, split: str, encoding: str) -> list[Passage]:
-    return read_passages(path, encoding, split=split if _is_zip(path) else None)
+def _read(path: Path, split: str, encoding: str) -> Split:
+    """One `encoding` is given for all the files, and DROP's zip is always UTF-8."""
+    encoding = UTF_8 if _is_zip(path) else unless_utf_8(path, encoding)
+    passages = read_passages(path, encoding, split=split if _is_zip(path) else None)
+    is_flattened = split == "dev" and has_flattened_answers(path, encoding)
+    return Split(path.name, passages, is_drop_file(path, encoding), is_flattened=is_flattened)

@@ -62,7 +62,7 @@ class RunState:
             )
         shutil.rmtree(folder, ignore_errors=True)
         partial.rename(folder)
-        for older in set(folder.parent.glob("step_*")) - {folder}:
+        for older in set(_step_folders(output_dir)) - {folder}:
             shutil.rmtree(older)
 
     def load(self, folder: Path) -> None:
@@ -97,7 +97,8 @@ class RunState:
     def _changes(self, saved: dict[str, Any]) -> list[str]:
         """Format 1 has no digests, so it knows its data only by size."""
         now = self.progress
-        changed = [name for name, value in now.recipe.items() if saved["recipe"].get(name) != value]
+        recipe = saved["recipe"]
+        changed = [name for name in now.recipe | recipe if recipe.get(name) != now.recipe.get(name)]
         if saved.get("training_digest") not in (None, now.training_digest):
             changed.append("training set")
         if saved.get("replay_ratio", 0.0) != now.replay_ratio:
@@ -166,14 +167,20 @@ def _shapes(weights: dict[str, torch.Tensor]) -> dict[str, torch.Size]:
     return {name: value.shape for name, value in weights.items()}
 
 
+def _step_folders(output_dir: Path) -> list[Path]:
+    """Oldest first. A user's copy, such as `step_500_kept`, is not the run's to resume or remove."""
+    numbers = {path: path.name.removeprefix("step_") for path in (output_dir / CHECKPOINTS).glob("step_*")}
+    return sorted(
+        (path for path in numbers if numbers[path].isdecimal()), key=lambda path: int(numbers[path])
+    )
+
+
 def find_checkpoint(name: str, output_dir: Path) -> Path | None:
     """`name` is a step folder, a run's folder, or "latest", which is None before the first save."""
     folder = output_dir if name == "latest" else Path(name)
     if (folder / "progress.json").is_file():
         return folder
-    steps = sorted(
-        (folder / CHECKPOINTS).glob("step_*"), key=lambda path: int(path.name.removeprefix("step_"))
-    )
+    steps = _step_folders(folder)
     if not steps and name != "latest":
         raise ValueError(f"There is no training checkpoint in {name}.")
     return steps[-1] if steps else None

@@ -25,9 +25,10 @@ from modeling_ernie.program_executor import execute
 from modeling_ernie.program_operations import DEFAULT_OPERATIONS
 from modeling_ernie.text_passage import Text
 from modeling_ernie.training import devices, state
+from modeling_ernie.training.arguments import parse_arguments
 from modeling_ernie.training.model_card import lineage, loading_by
 from modeling_ernie.training.replay import SAMPLE, default_replay_ratio, replayed_passages
-from modeling_ernie.training.sources import Split
+from modeling_ernie.training.sources import Split, load_splits
 
 CONTEXT = "Labor won 40 seats and Reform 12. No party won all. Green carried the town."
 TAUGHT = {
@@ -189,6 +190,39 @@ def test_a_disk_that_fills_ends_in_one_line_and_keeps_the_last_state(tiny_encode
     ):
         train(tiny_encoder, tmp_path / "run", checkpointing_steps=1)
     assert [path.name for path in tmp_path.glob("run/checkpoints/*")] == ["step_1"]
+
+
+def test_one_encoding_does_not_garble_the_files_in_utf_8(tmp_path):
+    for name in ("cp1252", "utf-8"):
+        (tmp_path / f"{name}.csv").write_text("question,context,answer\nWho?,Zoë won.,Zoë\n", name)
+    files = [str(tmp_path / "cp1252.csv"), str(tmp_path / "utf-8.csv")]
+    flags = ["--validation_file", files[1], "--encoding", "cp1252", "--output_dir", "run"]
+    splits = load_splits(parse_arguments(["--train_file", *files, *flags]))
+    assert [passage.context for split in splits for passage in split.passages] == ["Zoë won."] * 3
+
+
+def test_blank_answers_neither_choose_nor_calibrate_a_model(tiny_model, tmp_path):
+    def write(path, *answers):
+        pairs = [{"query_id": "q", "question": "Who?", "answer": {"number": gold}} for gold in answers]
+        path.write_text(json.dumps({"town": {"passage": CONTEXT, "qa_pairs": pairs}}))
+        return path
+
+    with pytest.raises(SystemExit, match="blank.json has no answers"):
+        train(tiny_model, tmp_path / "run", validation_file=write(tmp_path / "blank.json", ""))
+    table = write(tmp_path / "some.json", "", "", "28")
+    with mock.patch("modeling_ernie.training.run.fit_calibration", return_value=[1.0, 1.0, 0.0]) as fit:
+        run(tiny_model, tmp_path / "run", eval_only=True, validation_file=table, fit_calibration=True)
+    assert [len(each) for each in fit.call_args.args[:2]] == [1, 1]
+
+
+def test_a_resume_keeps_its_packing_and_a_users_copy_of_a_step(tiny_encoder, tmp_path):
+    output = train(tiny_encoder, tmp_path / "run", max_train_steps=1, tokens_per_batch=200)
+    shutil.copytree(output / "checkpoints/step_1", output / "checkpoints/step_1_kept")
+    flags = {"max_train_steps": 2, "resume_from_checkpoint": "latest"}
+    with pytest.raises(SystemExit, match="another packing"):
+        train(tiny_encoder, output, **flags)
+    train(tiny_encoder, output, tokens_per_batch=200, **flags)
+    assert sorted(path.name for path in output.glob("checkpoints/*")) == ["step_1_kept", "step_2"]
 
 
 def test_fp16_on_a_cpu_is_refused(tiny_model, tmp_path):

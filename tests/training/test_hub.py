@@ -102,6 +102,7 @@ def pushed(tiny_encoder, tiny_model, tmp_path_factory):
     root = tmp_path_factory.mktemp("hub")
     bare = shutil.copytree(tiny_model, root / "bare", ignore=shutil.ignore_patterns("*.py"))
     (bare / "notes.txt").write_text("Not for publication.")
+    (bare / "model_older.safetensors").write_text("Nor is this.")
     flags = command_line(tiny_encoder, root / "run", push_to_hub=True, **training_flags(root))
     with running_hub() as hub:
         hub.repos |= {"tester/existing-private": Repo(True), "tester/existing-public": Repo(False)}
