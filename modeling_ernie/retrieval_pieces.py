@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, islice, pairwise
 
 from .text_captions import find_scale_captions
@@ -163,6 +164,7 @@ def _is_like_first(layout: Layout, headings: set[int]) -> bool:
     return any(shape(layout.plain[other.start : other.end]) == first for other in others)
 
 
+@lru_cache(maxsize=256)
 def shape(label: str) -> str:
     """What the labels of a series have in common: "Version " for "Version 2.1 (May)"."""
     if section := _NUMBERED_SECTION.fullmatch(label):  # "2. Fees" and "3. Notices" are no series.
