@@ -14,6 +14,10 @@ from .text_tokens import TokenizedText
 
 # A longer span stays within its sentence. A shorter one may be a name with a full stop or a line break in it.
 _LONGEST_ACROSS_SENTENCES = 10
+# An item of a list opens at this share of the surest word's chance, and runs on at this share of its own.
+_KEPT_SHARE = 0.45
+# A word that looks far more like the middle of an item than its start opens none.
+_LEAST_OPENING = 0.3
 
 
 def _can_join(text: TokenizedText, first: int, last: int) -> bool:
@@ -61,25 +65,33 @@ class SpanDecoder:
         return self.beam.prune(pairs)
 
     def tagged(self) -> Weighted[tuple[Place, ...]]:
+        """A list is scored item by item, so its chance is that of a typical item, not of all at once."""
         words = np.flatnonzero(self.passage.table[:, Feature.STARTS_WORD])
         outside, begins, continues = softmax(self.scores["tag_logits"][:, words].T).T
-        # The second bar is for when the first tags nothing.
-        for bar in (0.6, 0.85):
-            ranges: list[list[int]] = []
-            for word in np.flatnonzero(outside < bar).tolist():
-                follows = ranges and ranges[-1][1] == word - 1 and continues[word] > begins[word]
-                if follows and _can_join(self.passage, words[word - 1], words[word]):
-                    ranges[-1][1] = word
-                else:
-                    ranges.append([word, word])
-            chance = float(np.where(outside < bar, 1 - outside, outside).prod())
-            spans = (
-                self.passage.span(int(words[first]), self.passage.word_end(int(words[last])))
-                for first, last in ranges
-            )
-            if ranges:
-                return [(chance, tuple(spans))]
-        return []
+        inside = 1 - outside
+        opens = (inside > _KEPT_SHARE * inside.max()) & (begins > _LEAST_OPENING * continues)
+        ranges: list[list[int]] = []
+        for word in np.flatnonzero(inside > _KEPT_SHARE**2 * inside.max()).tolist():
+            if (
+                ranges
+                and ranges[-1][1] == word - 1
+                and continues[word] > begins[word]
+                and inside[word] > _KEPT_SHARE * inside[ranges[-1][0]]
+                and _can_join(self.passage, words[word - 1], words[word])
+            ):
+                ranges[-1][1] = word
+            elif opens[word]:
+                ranges.append([word, word])
+        if not ranges:
+            return []
+        chances = outside.copy()
+        for first, last in ranges:
+            chances[first : last + 1] = inside[first : last + 1]
+        spans = (
+            self.passage.span(int(words[first]), self.passage.word_end(int(words[last])))
+            for first, last in ranges
+        )
+        return [(float(chances.prod()) ** (1 / len(ranges)), tuple(spans))]
 
     @remembered
     def owners_of(self, item: Place) -> Weighted[Place]:
