@@ -30,20 +30,27 @@ stage 2 "documents=1000 written=200 drop=380 sheets=300 tatqa=230 everyday=80 pl
 stage 3 "documents=780 written=170 drop=150 sheets=260 tatqa=130 everyday=30 plain=20 wtq=40" \
     --tokens_per_batch 900 --gradient_accumulation_steps 2 \
     --learning_rate 1e-4 --head_learning_rate 6e-4 --warmup_ratio 0.02 --final_rate_ratio 0
-judged=$model
 stage 4 "sentences=36 written=18 drop=10 sheets=16 tatqa=5 everyday=4" \
     --tokens_per_batch 600 --gradient_accumulation_steps 2 --replay_ratio 0 \
     --learning_rate 3e-5 --head_learning_rate 2e-4 --warmup_ratio 0.1
+stage 5 "documents=950 written=100 drop=300 sheets=330 tatqa=130 sentences=40 everyday=50 plain=40 wtq=70 gsm8k=40" \
+    --tokens_per_batch 900 --gradient_accumulation_steps 3 --replay_ratio 0 \
+    --learning_rate 1.3e-4 --head_learning_rate 8e-4 --warmup_ratio 0.04 --final_rate_ratio 0.8
+stage 6 "documents=1350 written=330 drop=620 sheets=380 tatqa=150 sentences=50 everyday=40 plain=50 wtq=80 gsm8k=30" \
+    --tokens_per_batch 1100 --gradient_accumulation_steps 2 --replay_ratio 0 \
+    --learning_rate 1.05e-4 --head_learning_rate 6.5e-4 --warmup_ratio 0.015 --final_rate_ratio 0
 
 second=(python -m recipe.train_second_look --data "$data" --output "$output/second_look")
 "${second[@]}" --stage 1 --last-step 600 --final-rate 0.9
 "${second[@]}" --stage 2 --last-step 1400 --final-rate 0
+"${second[@]}" --stage 2 --last-step 1440 --final-rate 0.8
+"${second[@]}" --stage 2 --last-step 1450 --final-rate 0.8
+"${second[@]}" --stage 3 --last-step 1700 --final-rate 0.8
+"${second[@]}" --stage 3 --last-step 2700 --final-rate 0
 
 python -m recipe.build_data --data "$data" --output "$output/held_out.json" --held-out \
     documents=130 written=20 drop=30 sheets=25 plain=20 tatqa=20
-assemble=(python -m recipe.assemble --second-look "$output/second_look/model.safetensors")
-"${assemble[@]}" --first-look "$judged" record "$output/held_out.json" "$output/contests.json"
-"${assemble[@]}" --first-look "$model" fit "$output/contests.json" --output "$output/model"
-"${assemble[@]}" --first-look "$judged" fit "$output/contests.json" --output "$output/judged"
-python -m recipe.calibrate --data "$data" "$output/judged"
-cp "$output/judged/config.json" "$output/model/"
+assemble=(python -m recipe.assemble --first-look "$model" --second-look "$output/second_look/model.safetensors")
+"${assemble[@]}" record "$output/held_out.json" "$output/contests.json"
+"${assemble[@]}" fit "$output/contests.json" --output "$output/model"
+python -m recipe.calibrate --data "$data" "$output/model"
