@@ -49,7 +49,7 @@ second=(python -m recipe.train_second_look --data "$data" --output "$output/seco
 "${second[@]}" --stage 3 --last-step 2700 --final-rate 0
 
 python -m recipe.build_data --data "$data" --output "$output/held_out.json" --held-out \
-    documents=130 written=20 drop=30 sheets=25 plain=20 tatqa=20
+    documents=130 written=25 drop=45 sheets=25 tatqa=20 plain=30
 assemble=(python -m recipe.assemble --first-look "$model" --second-look "$output/second_look/model.safetensors")
 "${assemble[@]}" record "$output/held_out.json" "$output/contests.json"
 "${assemble[@]}" fit "$output/contests.json" --output "$output/model"
