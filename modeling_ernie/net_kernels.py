@@ -1,5 +1,6 @@
 """What depends on the hardware: which kernels run, and how values reach a GPU."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 _PREFERS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+_ROUND_QUERIES, _ROUND_KEYS = 16, 32
 
 
 def _onednn_linear(states: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
@@ -71,14 +73,24 @@ def attend(
             query.float(), key.float(), value.float(), None if mask is None else mask.float(), dropout
         ).to(query.dtype)
     elif query.is_cpu and query.dtype == torch.bfloat16:
-        # Three times as fast here as the fused kernel.
-        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
-        attended = (
-            functional.dropout((scores if mask is None else scores + mask).softmax(-1), dropout) @ value
-        )
+        attended = _attend_in_few_shapes(query, key, value, mask, dropout)
     else:
         attended = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
     return attended[0].transpose(0, 1).flatten(1)
+
+
+def _attend_in_few_shapes(
+    query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, dropout: float
+) -> Tensor:
+    """Twice as fast as the fused kernel. Padding spares oneDNN from compiling kernels at every step."""
+    asking, attended = query.shape[2], key.shape[2]
+    more_queries, more_keys = -asking % _ROUND_QUERIES, -attended % _ROUND_KEYS
+    query = functional.pad(query * query.shape[-1] ** -0.5, (0, 0, 0, more_queries))
+    key, value = (functional.pad(each, (0, 0, 0, more_keys)) for each in (key, value))
+    mask = query.new_zeros(1, attended) if mask is None else functional.pad(mask, (0, 0, 0, more_queries))
+    mask = functional.pad(mask, (0, more_keys), value=-math.inf)
+    scores = torch.baddbmm(mask, query[0], key[0].transpose(1, 2))
+    return (functional.dropout(scores.softmax(-1), dropout) @ value[0])[None, :, :asking]
 
 
 def send(values: Tensor | np.ndarray | Sequence[Any], device: torch.device) -> Tensor:

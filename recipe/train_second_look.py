@@ -123,6 +123,7 @@ def main() -> None:
     parser.add_argument(
         "--final-rate", type=float, required=True, help="as a share of the peak learning rate"
     )
+    parser.add_argument("--bf16", action="store_true", help="much faster, where the processor has it")
     parser.add_argument("--score", action="store_true", help="score on held-out passages afterwards")
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
@@ -131,7 +132,7 @@ def main() -> None:
     trained = {name: [one for one in sources[name] if not is_held_out(one.context)] for name in shares}
     logging.info("examples: %s", {name: len(examples) for name, examples in trained.items()})
     trainer = make_trainer(arguments.output, arguments.start)
-    leg = Leg(arguments.last_step, arguments.final_rate, BUDGETS[arguments.stage])
+    leg = Leg(arguments.last_step, arguments.final_rate, BUDGETS[arguments.stage], in_bfloat16=arguments.bf16)
     trainer.train([(trained[name], share) for name, share in shares.items()], leg)
     for name in shares if arguments.score else ():
         held_out = [one for one in sources[name] if is_held_out(one.context)]

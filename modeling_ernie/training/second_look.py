@@ -68,6 +68,7 @@ class Leg:
     final_rate: float
     budgets: tuple[int, int]
     tokens_per_step: int = 1536
+    in_bfloat16: bool = False
 
 
 class TargetMaker:
@@ -160,7 +161,7 @@ class Trainer:
                 size += len(batch[-1].pair.rows)
             self.rate += (leg.final_rate - self.rate) / (leg.last_step - self.step)
             self.step, self.tokens = self.step + 1, self.tokens + size
-            for parts in self._learn(batch):
+            for parts in self._learn(batch, leg.in_bfloat16):
                 for name, loss in parts.items():
                     recent.setdefault(name, []).append(loss.item())
             if self.step % _STEPS_PER_SAVE == 0 or self.step == leg.last_step:
@@ -191,10 +192,11 @@ class Trainer:
                 self.seen[example.key] += 1
                 yield target
 
-    def _learn(self, batch: Sequence[Target]) -> list[dict[str, Tensor]]:
+    def _learn(self, batch: Sequence[Target], in_bfloat16: bool) -> list[dict[str, Tensor]]:
         for group in self.optimizer.param_groups:
             group["lr"] = PEAK_RATE * group["boost"] * self.rate * min(1, self.step / _WARM_UP_STEPS)
-        scores = self.second_look(self.word_embeddings, [target.pair for target in batch])
+        with torch.autocast(self.word_embeddings.device.type, torch.bfloat16, enabled=in_bfloat16):
+            scores = self.second_look(self.word_embeddings, [target.pair for target in batch])
         parts = [losses(score, target) for score, target in zip(scores, batch, strict=True)]
         (torch.stack([loss for part in parts for loss in part.values()]).sum() / len(batch)).backward()
         torch.nn.utils.clip_grad_norm_(self.second_look.parameters(), 1.0, foreach=True)
