@@ -13,6 +13,7 @@ from pdfplumber.utils.exceptions import PdfminerException
 
 from .grids import holds_values
 from .pdf_blocks import PageBlock, blocks_of
+from .pdf_hyphens import Spelling
 from .pdf_lines import PrintedPage, read_page
 from .transcript import TableRow, Transcript
 
@@ -82,15 +83,20 @@ def _without_running_heads(pages: list[PrintedPage]) -> Iterator[PrintedPage]:
 
 def _write(transcript: Transcript, pages: list[tuple[int, list[PageBlock]]]) -> None:
     table: list[TableRow] = []
-    last_text = ""
+    last_text, is_mid_word = "", False
+    texts = [block if isinstance(block, str) else "" for _, blocks in pages for block in blocks]
+    spelling, later_texts = Spelling("\n".join(texts)), iter(texts[1:])
     for number, blocks in pages:
         for index, block in enumerate(blocks):
+            following = next(later_texts, "")
             if isinstance(block, str) or not _carries_on(table, block, is_atop_page=index == 0):
                 transcript.add_table(table)
                 table = []
             if isinstance(block, str):
                 runs_on = block[0].islower() and last_text[-1:] not in ".!?:" and last_text[0] != "#"
-                transcript.add(block, {"page": number}, " " if runs_on else "\n\n")
+                after = "" if is_mid_word else " " if runs_on else "\n\n"
+                is_mid_word = spelling.is_cut_between(block, following)
+                transcript.add(spelling.mended(block[:-1] if is_mid_word else block), {"page": number}, after)
                 last_text = block
             else:
                 repeats_header = bool(table) and block[0] == table[0].cells

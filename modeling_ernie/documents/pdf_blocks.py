@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from ..text_blocks import key_length
 from ..text_table_cells import CLAUSE_NUMBER, OPENING_SYMBOLS, is_figure
 from .pdf_columns import columns_of
+from .pdf_hyphens import WRAP
 from .pdf_lines import Phrase, PrintedLine, PrintedPage, RuledTable
 from .pdf_tables import aligned_rows, table_end
 
@@ -116,4 +117,4 @@ def _joined(text: str, above: PrintedLine, line: PrintedLine, right: float) -> s
     starts_item = _ITEM_START.match(line.text) or CLAUSE_NUMBER.fullmatch(word) and text[-1] in ".;:"
     if not is_full or starts_item:
         return f"{text}\n{line.text}"
-    return text + line.text if re.search(r"\w[-–]$", text[-2:]) else f"{text} {line.text}"
+    return text + WRAP + line.text if re.search(r"\w[-–]$", text[-2:]) else f"{text} {line.text}"

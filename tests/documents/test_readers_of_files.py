@@ -300,3 +300,34 @@ def test_words_whose_font_gives_no_text_are_reported(tmp_path):
 )
 def test_rows_of_a_csv_may_differ_in_length(tmp_path, content):
     assert "| 7 |" in Read(tmp_path / "a.csv", content).text
+
+
+FULL_LINE = "The tenant of the unit on the quay has agreed with the owner of the yard on all of the"
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "expected"),
+    [
+        (f"{FULL_LINE} mainte-", "nance.", "the maintenance."),
+        ("Mainte-", "nance is due.", "Maintenance is due."),
+        (f"{FULL_LINE} demur-", "rage, as demurrage is due.", "the demurrage, as"),
+        (f"{FULL_LINE} coordi-", "nation, or coordi-nation.", "the coordi-nation, or"),
+        (f"{FULL_LINE} well-", "known terms.", "the well-known terms."),
+        (f"{FULL_LINE} re-", "sign fees.", "the re-sign fees."),
+        (f"{FULL_LINE} 10-", "20 days.", "the 10-20 days."),
+        (f"{FULL_LINE} sum -", "cost.", "the sum - cost."),
+        (f"{FULL_LINE} a.org/mainte-", "nance", "a.org/mainte-nance"),
+    ],
+    ids=range(9),
+)
+def test_a_hyphen_at_a_lines_end_goes_only_if_it_breaks_a_word(tmp_path, above, below, expected):
+    page = one_page(tmp_path / "a.pdf", f"50 500 Td ({above}) Tj 0 -14 Td ({below}) Tj")
+    assert expected in Read(page).text
+
+
+def test_a_hyphen_is_mended_between_blocks_but_not_between_cells(tmp_path):
+    page = one_page(tmp_path / "a.pdf", "50 500 Td (It needs mainte-) Tj 0 -90 Td (nance now.) Tj")
+    assert Read(page).text == "It needs maintenance now."
+    rows = [["Item", "Sum"], ["mainte-", "-5"], ["nance", "12"], ["Days 10-20", "7"]]
+    cells = "".join(f"({item}) Tj 200 0 Td ({amount}) Tj -200 -14 Td " for item, amount in rows)
+    assert Read(one_page(tmp_path / "b.pdf", f"50 500 Td {cells}")).tables == [rows]
