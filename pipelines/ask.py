@@ -49,18 +49,14 @@ def run(arguments: argparse.Namespace) -> int:
                 status = 1
                 continue
             answers = found if arguments.top_k > 1 else [found]
+            texts = material.texts if isinstance(material, Library) else material
+            if isinstance(material, str) and arguments.context_files and not _reads_standard_input(arguments):
+                texts = _cite_lines(answers, arguments.context_files[0].name, material)
             if arguments.json:
                 others = {"alternatives": answers[1:]} if arguments.top_k > 1 else {}
                 print(json.dumps({"question": question} | answers[0] | others), flush=True)
             else:
                 ending = "\n" if len(arguments.questions) == 1 else "\n\n"
-                texts = material.texts if isinstance(material, Library) else material
-                if (
-                    isinstance(material, str)
-                    and arguments.context_files
-                    and not _reads_standard_input(arguments)
-                ):
-                    texts = _cite_lines(answers, arguments.context_files[0].name, material)
                 print(render(question, texts, answers, _wants_colour()), end=ending, flush=True)
     return status
 
@@ -87,9 +83,12 @@ def _material(arguments: argparse.Namespace) -> str | Library:
 def _cite_lines(answers: list[dict[str, Any]], name: str, text: str) -> dict[str, str]:
     """Cites a lone text file as a document, and returns its text by its name."""
     transcript = as_transcript(text)
-    for item in (item for answer in answers for item in answer["evidence"]):
-        if item["source"] == "context":
-            item |= {"document": name, "location": describe(transcript.place_at(item["start"]))}
+    for answer in answers:
+        answer["document"] = None if answer.get("start") is None else name
+        for item in answer["evidence"]:
+            if item["source"] == "context":
+                place = transcript.place_at(item["start"])
+                item.update(place, document=name, location=describe(place))
     return {name: text}
 
 

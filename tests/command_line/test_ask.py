@@ -1,3 +1,4 @@
+import copy
 import inspect
 import io
 import json
@@ -31,9 +32,26 @@ def test_every_source_gives_the_pipelines_answer(command, qa, monkeypatch, sourc
     done = command("ask", QUESTION, "--json", *source)
     expected = qa(question=QUESTION, context=CONTEXT)
     assert (done.status, done.err) == (0, "")
-    assert json.loads(done.out) == expected | {
+    result = json.loads(done.out)
+    if {"a.txt", "b.txt"} & set(source):
+        del result["document"]
+        for item in (item for item in result["evidence"] if item["source"] == "context"):
+            del item["document"], item["line"], item["location"]
+    assert result == expected | {"question": QUESTION, "score": pytest.approx(expected["score"])}
+
+
+def test_a_single_text_file_is_cited_in_json(command, use_pipeline):
+    Path("a.txt").write_text(CONTEXT, "utf-8", newline="\r\n")
+    best = {"answer": "Reform", "start": 30, "evidence": [at(30, 36), at(0, 3, "question")]}
+    other = {"answer": "28", "start": None, "evidence": [at(20, 22)]}
+    use_pipeline(lambda *inputs, **options: copy.deepcopy([best, other]))
+    result = json.loads(command("ask", QUESTION, "-f", "a.txt", "--json", "--top-k", 2).out)
+    first, second = ({"document": "a.txt", "line": line, "location": f"line {line}"} for line in (1, 2))
+    assert result == best | {
         "question": QUESTION,
-        "score": pytest.approx(expected["score"]),
+        "document": "a.txt",
+        "evidence": [at(30, 36) | second, at(0, 3, "question")],
+        "alternatives": [other | {"document": None, "evidence": [at(20, 22) | first]}],
     }
 
 
