@@ -131,7 +131,7 @@ def _read_uploads(paths: tuple[str, ...]) -> tuple[Library | None, str]:
     """The files, indexed, and HTML that says what was read. Gradio names each path by its content."""
     problems: list[str] = []
     try:
-        loaded = load_documents(paths)
+        loaded = load_documents(paths, encoding_flag=None)
         problems += loaded.problems
         library = Library(loaded) if loaded.documents else None
     except ValueError as error:

@@ -23,6 +23,10 @@ _MARKS = {
 }
 
 
+class NotPlainTextError(ValueError):
+    """The text holds nulls, as UTF-16 does when it is read as UTF-8."""
+
+
 def decoded(stream: Any, encoding: str) -> io.TextIOWrapper:
     """The text of a buffered binary stream. A byte-order mark overrules `encoding`."""
     start = stream.peek(len(codecs.BOM_UTF32))
@@ -61,15 +65,21 @@ def read_json(path: Path, encoding: str = UTF_8) -> Any:
 
 
 @contextmanager
-def naming_file(path: str | Path, encoding_flag: str = "--encoding") -> Iterator[None]:
-    """Put the file's name in front of any complaint about its content."""
+def naming_file(path: str | Path, encoding_flag: str | None = "--encoding") -> Iterator[None]:
+    """Put the file's name in front of any complaint about its content.
+
+    `encoding_flag` is None where the user has no way to name an encoding.
+    """
     try:
         yield
     except UnicodeDecodeError as error:
+        remedy = f"name its encoding, as in {encoding_flag} cp1252" if encoding_flag else "save it as UTF-8"
         raise ValueError(
-            f"{path}: not {error.encoding} text (byte 0x{error.object[error.start]:02x}); name its encoding, "
-            f"as in {encoding_flag} cp1252"
+            f"{path}: not {error.encoding} text (byte 0x{error.object[error.start]:02x}); {remedy}"
         ) from error
+    except NotPlainTextError as error:
+        remedy = f"pass {encoding_flag} utf-16-le" if encoding_flag else "save it as UTF-8"
+        raise ValueError(f"{path}: not plain text; if it is UTF-16, {remedy}") from error
     except json.JSONDecodeError as error:
         raise ValueError(f"{path}: not valid JSON: {error}") from error
     except RecursionError as error:

@@ -42,10 +42,10 @@ class LoadedDocuments:
                 item.update(place, location=describe(place))
         return result
 
-    def _load(self, file: FoundFile, encoding: str) -> None:
+    def _load(self, file: FoundFile, encoding: str, encoding_flag: str | None) -> None:
         name = self._unused(file.name.encode(errors="replace").decode())
         try:
-            with naming_file(name):
+            with naming_file(name, encoding_flag):
                 transcript = _read(file, encoding)
         except ValueError as error:
             self.problems.append(" ".join(str(error).split()))
@@ -64,7 +64,7 @@ class LoadedDocuments:
                 suffix = "".join(filter(str.isalnum, Path(title).suffix))[:20]
                 path = Path(folder, f"attachment.{suffix}".rstrip("."))
                 path.write_bytes(content)
-                self._load(FoundFile(f"{name}/{title}", path, is_named=False), encoding)
+                self._load(FoundFile(f"{name}/{title}", path, is_named=False), encoding, encoding_flag)
 
     def _unused(self, name: str) -> str:
         copies = (f"{name} ({number})" for number in range(2, len(self._transcripts) + 2))
@@ -74,16 +74,20 @@ class LoadedDocuments:
 
 
 def load_documents(
-    paths: PathLike | Iterable[PathLike], encoding: str = UTF_8, exclude: Iterable[PathLike] = ()
+    paths: PathLike | Iterable[PathLike],
+    encoding: str = UTF_8,
+    exclude: Iterable[PathLike] = (),
+    encoding_flag: str | None = "--encoding",
 ) -> LoadedDocuments:
     """Read one path or several, each a file or a folder, except the files and folders in `exclude`.
 
-    `encoding` is for the text that is not UTF-8.
+    `encoding` is for the text that is not UTF-8. `problems` names `encoding_flag` as the way to give it, or
+    with None says to save the file as UTF-8.
     """
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     loaded = LoadedDocuments()
     for file in find_files(map(Path, given), map(Path, exclude)):
-        loaded._load(file, encoding)
+        loaded._load(file, encoding, encoding_flag)
         check_size("collection", loaded._characters, MAX_COLLECTION_CHARACTERS, "characters or more")
     return loaded
 

@@ -3,7 +3,7 @@
 import codecs
 from pathlib import Path
 
-from ..data.text_files import open_text, unless_utf_8
+from ..data.text_files import NotPlainTextError, open_text, unless_utf_8
 from .transcript import Transcript
 
 # What browsers and mail programs take these charsets to mean.
@@ -23,7 +23,7 @@ def read_text(path: Path, encoding: str) -> str:
     with open_text(path, unless_utf_8(path, encoding)) as stream:
         text = stream.read()
     if "\0" in text:
-        raise ValueError("not plain text; if it is UTF-16, pass --encoding utf-16-le")
+        raise NotPlainTextError("not plain text")
     return text
 
 

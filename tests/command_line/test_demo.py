@@ -34,6 +34,14 @@ def test_a_long_table_shows_its_header_and_the_rows_that_hold_evidence():
     assert "<td><mark>Row</mark> 700</td><td>&lt;b&gt;700</td>" in html
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.html"])
+def test_an_upload_in_another_encoding_names_no_flag(tmp_path, name, encoding):
+    (tmp_path / name).write_text("Zoë won." if encoding == "cp1252" else "Ada won.", encoding)
+    library, notes = demo._read_uploads((str(tmp_path / name),))
+    assert library is None and f"{name}: not " in notes and "save it as UTF-8" in notes and "--" not in notes
+
+
 def test_a_missing_extra_is_named(command, monkeypatch):
     monkeypatch.setattr(demo, "find_spec", lambda name: None)
     done = command("demo")
