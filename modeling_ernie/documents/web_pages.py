@@ -13,6 +13,7 @@ from .grids import carries_down
 from .plain import meant_encoding, read_text
 from .transcript import RAISED_DIGITS, Place, TableRow, Transcript, one_line
 
+NUMBERS_IN_TEXT = "data-numbers-in-text"  # Marks a list whose items begin with their own numbers.
 _UNSEEN = {"head", "script", "style", "template", "noscript", "svg", "nav", "select", "iframe"}
 _STRUCK_OUT = {"del", "s", "strike"}
 _HIDDEN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
@@ -64,7 +65,7 @@ class _PageWriter:
         self.section: Place = {}
         self.paragraphs = self.tables = self.list_depth = 0
         self.words: list[str] = []
-        self.marker = ""
+        self.marker: str | None = None
         self.follows_item = False
 
     def write(self, parent: Tag) -> None:
@@ -101,13 +102,13 @@ class _PageWriter:
         self.words.clear()
         if text := "\n".join(lines).strip():
             indent = "   " * self.list_depth
-            self._add((self.marker or indent) + text.replace("\n", "\n" + indent))
+            self._add((indent if self.marker is None else self.marker) + text.replace("\n", "\n" + indent))
 
     def _add(self, text: str) -> None:
         self.paragraphs += 1
         after = "\n" if self.follows_item and self.list_depth else "\n\n"
         self.transcript.add(text, self.section | {"paragraph": self.paragraphs}, after)
-        self.marker, self.follows_item = "", self.list_depth > 0
+        self.marker, self.follows_item = None, self.list_depth > 0
 
     def _write_heading(self, tag: Tag) -> None:
         if title := _flat_text(tag):
@@ -122,14 +123,15 @@ class _PageWriter:
             if isinstance(node, Tag):
                 if node.name == "li":
                     number = _whole_number(node, "value", number)
-                    self.marker = indent + (f"{number}. " if tag.name == "ol" else "- ")
+                    marker = f"{number}. " if tag.name == "ol" else "- "
+                    self.marker = indent + ("" if tag.has_attr(NUMBERS_IN_TEXT) else marker)
                     number += 1
                 self._write_block(node)
             elif _is_text(node):
                 self.words.append(one_line(str(node)))
         self.end_paragraph()
         self.list_depth -= 1
-        self.marker, self.follows_item = "", self.list_depth > 0
+        self.marker, self.follows_item = None, self.list_depth > 0
 
     def _write_table(self, table: Tag) -> None:
         if table.caption:
