@@ -1,10 +1,12 @@
 """Find a PDF's tables that have no grid, by how their cells line up."""
 
+import re
 from itertools import pairwise
 
-from ..text_table_cells import is_figure
+from ..text_table_cells import FIGURE, YEAR, is_figure
 from .pdf_lines import Phrase, PrintedLine
 
+_RANGE = re.compile(r"(.+?) ?(?:[-–—−]| to ) ?(.+)")
 _MAX_LABEL_LINES = 3
 _TIGHTER = 0.87  # The lines of one cell are closer than this share of the step from row to row.
 # In font sizes.
@@ -98,7 +100,16 @@ def _lines_by_row(lines: list[PrintedLine]) -> list[list[PrintedLine]]:
 
 
 def _has_figure(line: PrintedLine) -> bool:
-    return any(is_figure(phrase.text) for phrase in line.phrases)
+    return any(is_figure(phrase.text) or _is_range(phrase.text) for phrase in line.phrases)
+
+
+def _is_range(text: str) -> bool:
+    """A span of years, such as 2019-20, is no more an amount than a year is."""
+    found = _RANGE.fullmatch(text)
+    if not found or not all(map(FIGURE.fullmatch, found.groups())):
+        return False
+    low, high = found.groups()
+    return not (YEAR.fullmatch(low) and (YEAR.fullmatch(high) or len(high) <= 2))
 
 
 def _overlap(one: Phrase, other: Phrase) -> float:

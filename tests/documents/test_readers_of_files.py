@@ -331,3 +331,21 @@ def test_a_hyphen_is_mended_between_blocks_but_not_between_cells(tmp_path):
     rows = [["Item", "Sum"], ["mainte-", "-5"], ["nance", "12"], ["Days 10-20", "7"]]
     cells = "".join(f"({item}) Tj 200 0 Td ({amount}) Tj -200 -14 Td " for item, amount in rows)
     assert Read(one_page(tmp_path / "b.pdf", f"50 500 Td {cells}")).tables == [rows]
+
+
+def gridless_table(path, rows):
+    cells = "".join(f"({item}) Tj 200 0 Td ({amount}) Tj -200 -14 Td " for item, amount in rows)
+    return Read(one_page(path, f"50 500 Td {cells}")).tables
+
+
+@pytest.mark.parametrize("amount", ["10-20", r"10\26120", "$5 - $7.50", "-5 to 10%", "2000-3000"])
+def test_a_range_of_figures_keeps_its_row_apart(tmp_path, amount):
+    rows = [["Item", "Sum"], ["Rent", "-5"], ["nance", amount], ["Days", "7"]]
+    [table] = gridless_table(tmp_path / "a.pdf", rows)
+    assert table == [*rows[:2], ["nance", amount.replace(r"\261", "–")], rows[3]]
+
+
+@pytest.mark.parametrize("wrapped", ["2019-20", "2019-2020", "2020-05-03", "10-day"])
+def test_years_dates_and_words_are_no_range_of_figures(tmp_path, wrapped):
+    rows = [["Item", "Sum"], ["Rent", "5"], ["due", wrapped], ["Days", "7"]]
+    assert gridless_table(tmp_path / "a.pdf", rows) == [[rows[0], ["Rent due", f"5 {wrapped}"], rows[3]]]
