@@ -220,7 +220,7 @@ class OperandDecoder:
         return tuple(bounds)
 
     def bounds_for(self, operation: Operation, operands: tuple[Operand, ...]) -> tuple[Bound, ...]:
-        if not self.bounds:
+        if not operands or not self.bounds:
             return ()
         pairs = zip(operation.slots, operands, strict=True)
         sets = sum(slot.is_set or operand.pick != "direct" for slot, operand in pairs)

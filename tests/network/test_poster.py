@@ -164,7 +164,7 @@ def test_signs_are_searched_for_numbers_and_dates(gold, kind, terms):
     assert signed_terms(gold, kind) == terms
 
 
-def decode(chances, context=CONTEXT):
+def decode(chances, context=CONTEXT, question="How many?"):
     """`chances` has some numbers' chances of being unused, added and subtracted. The selector wants a sum."""
     processor = ErnieDropProcessor(make_tokenizer())
     passage = processor.passage(context)
@@ -176,7 +176,7 @@ def decode(chances, context=CONTEXT):
         "sign_logits": np.log(signs),
         "tally_logits": np.eye(10)[3],
     }
-    decoder = PosterDecoder(scores, OPERATIONS, passage, processor.question("How many?", passage))
+    decoder = PosterDecoder(scores, OPERATIONS, passage, processor.question(question, passage))
     return decoder.best(1)[0].result.spans
 
 
@@ -196,6 +196,10 @@ def test_add_subtract_answers_with_two_numbers(chances, answer):
 
 def test_a_passage_without_two_numbers_is_left_to_the_other_heads():
     assert decode({}, "Labor won 47 seats.") == ("3",)
+
+
+def test_a_count_needs_no_head_for_the_questions_thresholds():
+    assert decode({}, "Labor won 47 seats.", "How many won over 20 in 1990?") == ("3",)
 
 
 def test_a_new_sign_head_leaves_most_numbers_unused(tiny_encoder):
