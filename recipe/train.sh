@@ -33,23 +33,24 @@ stage 3 "documents=780 written=170 drop=150 sheets=260 tatqa=130 everyday=30 pla
 stage 4 "sentences=36 written=18 drop=10 sheets=16 tatqa=5 everyday=4" \
     --tokens_per_batch 600 --gradient_accumulation_steps 2 --replay_ratio 0 \
     --learning_rate 3e-5 --head_learning_rate 2e-4 --warmup_ratio 0.1
-stage 5 "documents=950 written=100 drop=300 sheets=330 tatqa=130 sentences=40 everyday=50 plain=40 wtq=70 gsm8k=40" \
-    --tokens_per_batch 900 --gradient_accumulation_steps 3 --replay_ratio 0 \
-    --learning_rate 1.3e-4 --head_learning_rate 8e-4 --warmup_ratio 0.04 --final_rate_ratio 0.8
-stage 6 "documents=1350 written=330 drop=620 sheets=380 tatqa=150 sentences=50 everyday=40 plain=50 wtq=80 gsm8k=30" \
-    --tokens_per_batch 1100 --gradient_accumulation_steps 2 --replay_ratio 0 \
-    --learning_rate 1.05e-4 --head_learning_rate 6.5e-4 --warmup_ratio 0.015 --final_rate_ratio 0
+stage 5 "documents=2400 written=600 drop=900 sheets=650 tatqa=330 sentences=80 everyday=100 plain=200 wtq=170 gsm8k=60 finqa=20" \
+    --tokens_per_batch 1500 --gradient_accumulation_steps 2 --replay_ratio 0 \
+    --learning_rate 1.5e-4 --head_learning_rate 8e-4 --warmup_ratio 0.03 --final_rate_ratio 0.8
+stage 6 "documents=1650 written=290 drop=1200 sheets=540 tatqa=220 sentences=30 everyday=60 plain=150 wtq=110 gsm8k=30" \
+    --tokens_per_batch 1500 --gradient_accumulation_steps 2 --replay_ratio 0 \
+    --learning_rate 1.2e-4 --head_learning_rate 6.5e-4 --warmup_ratio 0.015 --final_rate_ratio 0
 
 second=(python -m recipe.train_second_look --data "$data" --output "$output/second_look")
+[[ ${flags[*]} != *bf16* ]] || second+=(--bf16)
 "${second[@]}" --stage 1 --last-step 600 --final-rate 0.9
 "${second[@]}" --stage 2 --last-step 1400 --final-rate 0
-"${second[@]}" --stage 2 --last-step 1440 --final-rate 0.8
-"${second[@]}" --stage 2 --last-step 1450 --final-rate 0.8
-"${second[@]}" --stage 3 --last-step 1700 --final-rate 0.8
-"${second[@]}" --stage 3 --last-step 2700 --final-rate 0
+"${second[@]}" --stage 3 --last-step 1440 --final-rate 1
+"${second[@]}" --stage 3 --last-step 2600 --final-rate 0.7
+"${second[@]}" --stage 3 --last-step 3800 --final-rate 0.5
+"${second[@]}" --stage 3 --last-step 5100 --final-rate 0
 
 python -m recipe.build_data --data "$data" --output "$output/held_out.json" --held-out \
-    documents=130 written=25 drop=45 sheets=25 tatqa=20 plain=30
+    documents=130 written=25 drop=55 sheets=25 tatqa=20 plain=40
 assemble=(python -m recipe.assemble --first-look "$model" --second-look "$output/second_look/model.safetensors")
 "${assemble[@]}" record "$output/held_out.json" "$output/contests.json"
 "${assemble[@]}" fit "$output/contests.json" --output "$output/model"
