@@ -39,6 +39,9 @@ stage 5 "documents=2400 written=600 drop=900 sheets=650 tatqa=330 sentences=80 e
 stage 6 "documents=1650 written=290 drop=1200 sheets=540 tatqa=220 sentences=30 everyday=60 plain=150 wtq=110 gsm8k=30" \
     --tokens_per_batch 1500 --gradient_accumulation_steps 2 --replay_ratio 0 \
     --learning_rate 1.2e-4 --head_learning_rate 6.5e-4 --warmup_ratio 0.015 --final_rate_ratio 0
+stage 7 "sentences=15 everyday=25 written=30 sheets=50 documents=70 drop=40 boolq=35" \
+    --tokens_per_batch 1100 --gradient_accumulation_steps 2 --replay_ratio 0 \
+    --learning_rate 2e-5 --head_learning_rate 1.2e-4 --warmup_ratio 0.1
 
 second=(python -m recipe.train_second_look --data "$data" --output "$output/second_look")
 [[ ${flags[*]} != *bf16* ]] || second+=(--bf16)
@@ -48,6 +51,8 @@ second=(python -m recipe.train_second_look --data "$data" --output "$output/seco
 "${second[@]}" --stage 3 --last-step 2600 --final-rate 0.7
 "${second[@]}" --stage 3 --last-step 3800 --final-rate 0.5
 "${second[@]}" --stage 3 --last-step 5100 --final-rate 0
+"${second[@]}" --stage 4 --last-step 5130 --final-rate 0.3
+"${second[@]}" --stage 4 --last-step 5480 --final-rate 0
 
 python -m recipe.build_data --data "$data" --output "$output/held_out.json" --held-out \
     documents=130 written=25 drop=55 sheets=25 tatqa=20 plain=40

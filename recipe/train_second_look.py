@@ -2,6 +2,7 @@
 
 Stage 1 reads outside question sets. Stage 2 reads the model-labelled questions, and replays some of stage 1.
 Stage 3 leans to look-ups and their near misses, where a second look gains most.
+Stage 4 brings BoolQ back, whose "yes" offsets the labels' leaning to "no".
 """
 
 import argparse
@@ -30,9 +31,10 @@ SHARES = {
     1: {"squad": 0.84, "boolq": 0.13, "quoref": 0.03},
     2: {"look-up": 0.38, "yes or no": 0.17, "none": 0.17, "computed": 0.15, "squad": 0.09, "boolq": 0.04},
     3: {"look-up": 0.3, "yes or no": 0.08, "none": 0.08, "computed": 0.08, "squad": 0.24, "near miss": 0.22},
+    4: {"look-up": 0.22, "yes or no": 0.12, "none": 0.05, "squad": 0.21, "near miss": 0.12, "boolq": 0.28},
 }
 # Short excerpts teach more in a minute; the later stages come near the length that answering uses.
-BUDGETS = {1: (48, 96), 2: (64, 128), 3: (48, 112)}
+BUDGETS = {1: (48, 96), 2: (64, 128), 3: (48, 112), 4: (48, 112)}
 SCORED_PER_SOURCE = 100
 
 
