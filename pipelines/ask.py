@@ -9,7 +9,6 @@ from contextlib import ExitStack
 from typing import Any, TextIO
 
 from modeling_ernie.documents.plain import as_transcript
-from modeling_ernie.documents.transcript import describe
 from modeling_ernie.limits import InputError, check_text
 
 from .console import complain, printable
@@ -87,8 +86,7 @@ def _cite_lines(answers: list[dict[str, Any]], name: str, text: str) -> dict[str
         answer["document"] = None if answer.get("start") is None else name
         for item in answer["evidence"]:
             if item["source"] == "context":
-                place = transcript.place_at(item["start"])
-                item.update(place, document=name, location=describe(place))
+                item.update(transcript.citation_at(item["start"]), document=name)
     return {name: text}
 
 

@@ -12,7 +12,7 @@ from ..limits import MAX_COLLECTION_CHARACTERS, check_size
 from ..retrieval import has_words
 from .folders import FoundFile, find_files
 from .formats import reader_for
-from .transcript import Transcript, describe
+from .transcript import Transcript
 
 MAX_FILE_BYTES = 500_000_000
 _LIBRARIES = "beautifulsoup4 lxml mammoth pdfplumber"
@@ -38,8 +38,7 @@ class LoadedDocuments:
             return [self.cite(each) for each in result]
         for item in result["evidence"]:
             if item["source"] == "context" and item.get("document") in self._transcripts:
-                place = self._transcripts[item["document"]].place_at(item["start"])
-                item.update(place, location=describe(place))
+                item.update(self._transcripts[item["document"]].citation_at(item["start"]))
         return result
 
     def _load(self, file: FoundFile, encoding: str, encoding_flag: str | None) -> None:

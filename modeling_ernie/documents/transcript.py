@@ -78,6 +78,11 @@ class Transcript:
             place["cell"] = f"{mark.letters[min(max(column, 0), len(mark.letters) - 1)]}{place.pop('row')}"
         return place
 
+    def citation_at(self, offset: int) -> Place:
+        """The place's parts, and `location`, which says it in words."""
+        place = self.place_at(offset)
+        return place | {"location": describe(place)}
+
 
 def describe(place: Place) -> str:
     """The place in words, as in `sheet "Sales", cell B4`."""
