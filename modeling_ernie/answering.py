@@ -74,6 +74,7 @@ class Answerer:
         self.cache = PassageCache(int(cache_megabytes * 1e6))
         self.int8 = int8
         self._packed: tuple[object, Int8Products] = None, {}
+        self._views: tuple[object, list[torch.Tensor]] = None, []
 
     def answer(
         self,
@@ -160,9 +161,12 @@ class Answerer:
         every tensor is compared too.
         """
         tensors = _parameters(self.model)
-        with torch.inference_mode():
-            sample = torch.cat([_sample(tensor) for tensor in tensors])
         stamps = [(tensor.data_ptr(), 0 if tensor.is_inference() else tensor._version) for tensor in tensors]
+        with torch.inference_mode():
+            views = self._views
+            if views[0] != stamps:
+                views = self._views = stamps, [_sample(tensor) for tensor in tensors]
+            sample = torch.cat(views[1])
         is_autocast = torch.is_autocast_enabled(self.model.device.type)
         return stamps, sample.tolist(), self.model.training, is_autocast, self.int8
 

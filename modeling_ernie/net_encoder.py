@@ -17,8 +17,8 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from .configuration_ernie_drop import ErnieDropConfig
-from .net_int8 import project_each
-from .net_kernels import attend, round_rows, send
+from .net_int8 import project_each, rounded_for_attention
+from .net_kernels import activate, attend, round_rows, send
 
 # On a CPU, a pass's activations stay in the cache, however long the passage. A GPU wants fewer, larger ones.
 _TOKENS_PER_CPU_PASS, _TOKENS_PER_GPU_PASS = 1024, 16384
@@ -213,10 +213,10 @@ def run_layer(layer: Any, states: Tensor, length: int, attention: Callable[..., 
         for each in project_each((block.query, block.key, block.value), states)
     )
     parts = attention(*projected)
-    attended = torch.cat([*parts, parts[0].new_zeros(len(states) - length, parts[0].shape[1])])
+    attended = torch.cat([*parts, parts[0].new_zeros(len(states) - length, parts[0].shape[1])]).to(states.dtype)
     states = _add_and_normalise(layer.attention.output, attended, states)
     [expanded] = project_each((layer.intermediate.dense,), states)
-    return _add_and_normalise(layer.output, layer.intermediate.intermediate_act_fn(expanded), states)
+    return _add_and_normalise(layer.output, activate(layer.intermediate.intermediate_act_fn, expanded), states)
 
 
 def _add_and_normalise(block: Any, update: Tensor, states: Tensor) -> Tensor:
@@ -233,7 +233,7 @@ def _attend_within_windows(
     *projected: Tensor,
 ) -> list[Tensor]:
     attended = []
-    queries, keys, values = (tensor.split(lengths, 2) for tensor in projected)
+    queries, keys, values = (tensor.split(lengths, 2) for tensor in rounded_for_attention(projected))
     for query, key, value, kept, memory in zip(queries, keys, values, owned, memories, strict=True):
         attended.append(attend(query, key, value, dropout=dropout))
         # Copies, so that a cached passage does not keep its batch alive.
@@ -264,6 +264,7 @@ def _attend_in_turn(asked: list[_Asked], layer: int, *projected: Tensor) -> list
     A passage is copied once, and its questions take turns in the room that is left after it.
     """
     lengths = [length for each in asked for length in each.lengths]
+    projected = tuple(tensor.float() for tensor in projected)
     questions = zip(*(tensor.split(lengths, 2) for tensor in projected), strict=True)
     attended = []
     for lengths, memory, bias in asked:

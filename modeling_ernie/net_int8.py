@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .net_kernels import project
+from .net_kernels import HAS_BFLOAT16, project
 
 # Below this many inputs, rounding costs more than the product saves.
 _LEAST_INPUTS = 128
@@ -86,6 +86,13 @@ def project_each(linears: tuple[Any, ...], states: Tensor) -> Sequence[Tensor]:
         if product := products[linears]:
             return product(states).chunk(len(linears), 1)
     return [project(linear, states) for linear in linears]
+
+
+def rounded_for_attention(projected: Sequence[Tensor]) -> Sequence[Tensor]:
+    """Beside int8 products, a text attends to itself in bfloat16, on a processor that has it."""
+    if HAS_BFLOAT16 and any((_in_force.get() or {}).values()):
+        return [each.bfloat16() for each in projected]
+    return projected
 
 
 def _packed(linears: tuple[Any, ...]) -> Int8Product | None:

@@ -8,8 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from transformers.activations import GELUActivation
 
 _PREFERS_ONEDNN = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _ROUND_QUERIES, _ROUND_KEYS = 16, 32
 
 
@@ -54,6 +56,12 @@ def project(linear: Any, states: Tensor) -> Tensor:
     return linear(states)
 
 
+def activate(activation: Any, states: Tensor) -> Tensor:
+    """May overwrite `states`, the widest tensor of a layer."""
+    is_plain = type(activation) is GELUActivation and not torch.is_grad_enabled()
+    return torch.ops.aten.gelu_(states) if is_plain else activation(states)
+
+
 def round_rows(states: Tensor) -> Tensor:
     """Adds a few rows of zeros, so that oneDNN meets few shapes: 16 for each doubling of the length."""
     multiple = max(4, 2 ** len(states).bit_length() // 32)
@@ -65,15 +73,15 @@ def attend(
 ) -> Tensor:
     """From [1, heads, tokens, size] to [tokens, heads * size].
 
-    A CPU compiles and keeps a half-precision kernel for every new shape. That pays in training, but
-    would cost a stream of passages a gigabyte, so inference attends in float32.
+    In half precision, a CPU compiles and keeps a kernel for every new shape, which would cost a stream of
+    passages a gigabyte. So shapes are rounded where bfloat16 pays, and other inference is in float32.
     """
-    if query.is_cpu and not torch.is_grad_enabled():
+    if query.is_cpu and query.dtype == torch.bfloat16 and (HAS_BFLOAT16 or torch.is_grad_enabled()):
+        attended = _attend_in_few_shapes(query, key, value, mask, dropout)
+    elif query.is_cpu and not torch.is_grad_enabled():
         attended = functional.scaled_dot_product_attention(
             query.float(), key.float(), value.float(), None if mask is None else mask.float(), dropout
         ).to(query.dtype)
-    elif query.is_cpu and query.dtype == torch.bfloat16:
-        attended = _attend_in_few_shapes(query, key, value, mask, dropout)
     else:
         attended = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
     return attended[0].transpose(0, 1).flatten(1)
@@ -87,10 +95,16 @@ def _attend_in_few_shapes(
     more_queries, more_keys = -asking % _ROUND_QUERIES, -attended % _ROUND_KEYS
     query = functional.pad(query * query.shape[-1] ** -0.5, (0, 0, 0, more_queries))
     key, value = (functional.pad(each, (0, 0, 0, more_keys)) for each in (key, value))
-    mask = query.new_zeros(1, attended) if mask is None else functional.pad(mask, (0, 0, 0, more_queries))
-    mask = functional.pad(mask, (0, more_keys), value=-math.inf)
-    scores = torch.baddbmm(mask, query[0], key[0].transpose(1, 2))
-    return (functional.dropout(scores.softmax(-1), dropout) @ value[0])[None, :, :asking]
+    if mask is None and not torch.is_grad_enabled():
+        # A second table of this size would cost more in page faults than in arithmetic.
+        scores = query[0] @ key[0].transpose(1, 2)
+        scores[..., attended:] = -math.inf
+        weights = torch.softmax(scores, -1, out=scores)
+    else:
+        mask = query.new_zeros(1, attended) if mask is None else functional.pad(mask, (0, 0, 0, more_queries))
+        mask = functional.pad(mask, (0, more_keys), value=-math.inf)
+        weights = torch.baddbmm(mask, query[0], key[0].transpose(1, 2)).softmax(-1)
+    return (functional.dropout(weights, dropout) @ value[0])[None, :, :asking]
 
 
 def send(values: Tensor | np.ndarray | Sequence[Any], device: torch.device) -> Tensor:

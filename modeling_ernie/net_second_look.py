@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from transformers.models.bert.modeling_bert import BertLayer
 
 from .net_encoder import run_layer
+from .net_int8 import rounded_for_attention
 from .net_kernels import attend, round_rows, send
 from .rereading import MARK_SIZES, Pair, PairScores, Rereading, Verdict, make_pair
 from .text_excerpts import EXCERPT_TOKENS, CharacterRange, CutPassage, build_excerpt, read_words
@@ -62,7 +63,7 @@ class SecondLook(nn.Module):
 
 
 def _attend_within_pairs(lengths: list[int], *projected: Tensor) -> list[Tensor]:
-    by_pair = zip(*(tensor.split(lengths, 2) for tensor in projected), strict=True)
+    by_pair = zip(*(tensor.split(lengths, 2) for tensor in rounded_for_attention(projected)), strict=True)
     return [attend(query, key, value) for query, key, value in by_pair]
 
 

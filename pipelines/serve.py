@@ -2,6 +2,7 @@
 
 import argparse
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from typing import Any
 
@@ -21,8 +22,10 @@ def run(arguments: argparse.Namespace) -> int:
     # The port comes first: a taken one is reported before the slow steps.
     with listen(arguments.host, arguments.port) as listener:
         folder = read_documents([arguments.folder], arguments.encoding) if arguments.folder else None
-        qa = load_pipeline(arguments.model, arguments.device)
-        qa(question="How many are there?", context="There are 2.")  # The first call is the slowest.
+        # OpenMP keeps workers for each living thread that has run torch. With two such threads they
+        # outnumber the cores, and sleep between operators: a third of the throughput.
+        with ThreadPoolExecutor(1) as passing_thread:
+            qa = passing_thread.submit(_warm_pipeline, arguments).result()
         is_local = is_loopback(listener.getsockname()[0])
         with waiting("Indexing"):
             app = create_app(qa, folder, arguments.day_first, is_local)
@@ -32,6 +35,12 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"Ernie is at {address(listener)}{holding} (/docs describes it; Ctrl-C stops it)", flush=True)
         make_server(app).run([listener])
     return 0
+
+
+def _warm_pipeline(arguments: argparse.Namespace) -> Any:
+    qa = load_pipeline(arguments.model, arguments.device)
+    qa(question="How many are there?", context="There are 2.")  # The first call is the slowest.
+    return qa
 
 
 def listen(host: str, port: int) -> socket.socket:

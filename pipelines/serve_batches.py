@@ -10,6 +10,7 @@ from modeling_ernie.request_format import Row
 # A long request takes many turns, and other requests get theirs in between.
 _TURN_QUESTIONS = 32
 _CALL_QUESTIONS = 128
+_SECONDS_OF_QUIET = 0.004
 
 
 def turns(rows: list[Row]) -> list[list[int]]:
@@ -34,20 +35,25 @@ class Batcher:
     def __init__(self, qa: Any) -> None:
         self._qa = qa
         self._waiting: list[_Turn] = []
-        self._lock = threading.Lock()
+        self._arrivals = threading.Condition()
+        self._just_answered = 0
         self._worker = ThreadPoolExecutor(1, "ernie")
 
     def submit(self, rows: list[Row], options: dict[str, Any]) -> Future[list[Any]]:
         turn = _Turn(rows, options)
-        with self._lock:
+        with self._arrivals:
             self._waiting.append(turn)
+            self._arrivals.notify()
         self._worker.submit(self._take_turns)
         return turn.results
 
     def _take_turns(self) -> None:
         taken: list[_Turn] = []
         room = _CALL_QUESTIONS
-        with self._lock:
+        with self._arrivals:
+            # Clients that were answered together ask again together; the first must not be answered alone.
+            while 0 < len(self._waiting) < self._just_answered and self._arrivals.wait(_SECONDS_OF_QUIET):
+                pass
             for turn in self._waiting:
                 if turn.options == self._waiting[0].options and len(turn.rows) <= room:
                     taken.append(turn)
@@ -55,6 +61,7 @@ class Batcher:
             self._waiting = [turn for turn in self._waiting if turn not in taken]
         if wanted := [turn for turn in taken if turn.results.set_running_or_notify_cancel()]:
             self._answer(wanted)
+            self._just_answered = len(wanted) + len(self._waiting)
 
     def _answer(self, turns: list[_Turn]) -> None:
         try:

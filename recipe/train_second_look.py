@@ -3,6 +3,7 @@
 Stage 1 reads outside question sets. Stage 2 reads the model-labelled questions, and replays some of stage 1.
 Stage 3 leans to look-ups and their near misses, where a second look gains most.
 Stage 4 brings BoolQ back, whose "yes" offsets the labels' leaning to "no".
+Stage 5 is the longest. It sets answerable questions on SQuAD's paragraphs beside their unanswerable twins.
 """
 
 import argparse
@@ -27,14 +28,20 @@ from recipe.label_files import is_held_out, read_json, read_labels
 ENCODER, LAYERS = "cross-encoder/ms-marco-MiniLM-L12-v2", 8
 LOOK_UPS = ("span", "number", "date", "year", "owner")
 VERDICTS = {"none": Verdict.UNANSWERABLE, "yes": Verdict.YES, "no": Verdict.NO}
+# Labels on SQuAD's paragraphs are sources of their own, in the stages that name them.
+ON_SQUAD = {"none": "near miss", "look-up": "twin"}
 SHARES = {
     1: {"squad": 0.84, "boolq": 0.13, "quoref": 0.03},
     2: {"look-up": 0.38, "yes or no": 0.17, "none": 0.17, "computed": 0.15, "squad": 0.09, "boolq": 0.04},
     3: {"look-up": 0.3, "yes or no": 0.08, "none": 0.08, "computed": 0.08, "squad": 0.24, "near miss": 0.22},
     4: {"look-up": 0.22, "yes or no": 0.12, "none": 0.05, "squad": 0.21, "near miss": 0.12, "boolq": 0.28},
-}
+    5: {
+        "look-up": 0.2, "yes or no": 0.1, "none": 0.04, "computed": 0.03, "squad": 0.15, "twin": 0.22,
+        "near miss": 0.21, "boolq": 0.05,
+    },
+}  # fmt: skip
 # Short excerpts teach more in a minute; the later stages come near the length that answering uses.
-BUDGETS = {1: (48, 96), 2: (64, 128), 3: (48, 112), 4: (48, 112)}
+BUDGETS = {1: (48, 96), 2: (64, 128), 3: (48, 112), 4: (48, 112), 5: (48, 112)}
 SCORED_PER_SOURCE = 100
 
 
@@ -82,8 +89,8 @@ def read_sources(data: Path, stage: int) -> dict[str, list[Example]]:
         for question in passage.questions:
             if question.program:
                 source, example = labelled_example(question.text, passage.context, question.program)
-                is_near_miss = stage > 2 and source == "none" and passage.context in paragraphs
-                sources["near miss" if is_near_miss else source].append(example)
+                apart = ON_SQUAD.get(source, source) if passage.context in paragraphs else source
+                sources[apart if apart in SHARES[stage] else source].append(example)
     return sources
 
 
