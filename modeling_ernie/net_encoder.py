@@ -213,10 +213,11 @@ def run_layer(layer: Any, states: Tensor, length: int, attention: Callable[..., 
         for each in project_each((block.query, block.key, block.value), states)
     )
     parts = attention(*projected)
-    attended = torch.cat([*parts, parts[0].new_zeros(len(states) - length, parts[0].shape[1])]).to(states.dtype)
-    states = _add_and_normalise(layer.attention.output, attended, states)
+    attended = torch.cat([*parts, parts[0].new_zeros(len(states) - length, parts[0].shape[1])])
+    states = _add_and_normalise(layer.attention.output, attended.to(states.dtype), states)
     [expanded] = project_each((layer.intermediate.dense,), states)
-    return _add_and_normalise(layer.output, activate(layer.intermediate.intermediate_act_fn, expanded), states)
+    expanded = activate(layer.intermediate.intermediate_act_fn, expanded)
+    return _add_and_normalise(layer.output, expanded, states)
 
 
 def _add_and_normalise(block: Any, update: Tensor, states: Tensor) -> Tensor:

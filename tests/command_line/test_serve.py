@@ -13,7 +13,7 @@ from huggingface_hub.errors import HfHubHTTPError
 
 from modeling_ernie.limits import InputError
 from modeling_ernie.request_format import MAX_QUESTIONS
-from pipelines import serve
+from pipelines import serve, serve_batches
 from pipelines.serve import make_server
 from pipelines.serve_batches import Batcher
 
@@ -196,6 +196,27 @@ def test_waiting_requests_share_a_call_and_a_bad_one_fails_alone():
     assert [futures[text].result() for text in ("a", "b", "ranked")] == [["A"], ["B"], ["RANKED"]]
     assert futures["bad"].exception().index == 0
     assert (calls[1], calls[-1]) == (["a", "bad", "b"], ["ranked"])
+
+
+def test_a_call_waits_for_the_clients_that_were_just_answered(monkeypatch):
+    monkeypatch.setattr(serve_batches, "_SECONDS_OF_QUIET", 60)
+    calls, is_busy, may_finish = [], threading.Event(), threading.Event()
+
+    def qa(rows):
+        calls.append(rows)
+        is_busy.set()
+        may_finish.wait()
+        return rows
+
+    batcher = Batcher(qa)
+    batcher.submit(["Ana's first"], {})
+    is_busy.wait()
+    waiting = batcher.submit(["Ben's first"], {})
+    may_finish.set()
+    with pytest.raises(TimeoutError):
+        waiting.result(0.2)
+    batcher.submit(["Ana's second"], {}).result()
+    assert calls == [["Ana's first"], ["Ben's first", "Ana's second"]]
 
 
 def test_a_failure_of_the_model_is_a_500_and_the_server_goes_on(untrained):

@@ -75,6 +75,20 @@ def test_the_encoder_stays_near_floating_point():
     assert 0 < error(found, read()).max() < 0.05
 
 
+@torch.no_grad()
+@pytest.mark.parametrize("has_bfloat16", [True, False])
+def test_keys_are_kept_in_bfloat16_only_beside_int8_on_a_processor_that_has_it(monkeypatch, has_bfloat16):
+    monkeypatch.setattr(net_int8, "HAS_BFLOAT16", has_bfloat16)
+    model, passage = wide_model(), torch.randn(45, 128, generator=torch.Generator().manual_seed(0))
+    reader = Reader(model.encoder, model.config)
+    with multiplying_with({}):
+        [rounded] = reader.passages([passage])
+    [exact] = reader.passages([passage])
+    assert rounded.keys[0].dtype == (torch.bfloat16 if has_bfloat16 else torch.float32)
+    assert exact.keys[0].dtype == rounded.states.dtype == torch.float32
+    assert error(rounded.states, exact.states).max() < 0.05
+
+
 def test_clues_from_both_looks_do_not_depend_on_the_batch():
     # No text repeats, since an exact tie may fall either way.
     words = random.Random(0).choices([*WORDS.split(), "7.", "31,"], k=540)
