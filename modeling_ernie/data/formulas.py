@@ -1,12 +1,14 @@
 """Gives the many spellings of one formula a single form, so that the network has one operation to learn."""
 
 import functools
+import itertools
 from typing import Any
 
 from ..program_operations import FORMULAS, find_operation
 from ..program_tree import QUOTES, SLOT_NAMES, Hole, Node, fill, holes, nodes, spell_formula
 
 _MIRRORED = {"more": "less", "less": "more", "at_least": "at_most", "at_most": "at_least", "equal": "equal"}
+_SYMMETRIC = ("gap", "part", "dot", "equal")
 
 
 def standard_operation(formula: str) -> tuple[str, list[int]]:
@@ -26,6 +28,31 @@ def mirrored(name: str) -> str | None:
     if tree.primitive not in _MIRRORED or tree.arguments != (Hole("a"), Hole("b")):
         return None
     return standard_operation(spell_formula(Node(_MIRRORED[tree.primitive], tree.arguments)))[0]
+
+
+@functools.cache
+def operand_orders(name: str) -> list[tuple[int, ...]]:
+    """The orders in which an operation's operands give the same formula, the written one first."""
+    operation = find_operation(name)
+    own = _unordered(operation.tree, {})
+    return [
+        order
+        for order in itertools.permutations(range(len(operation.slots)))
+        if _unordered(operation.tree, {SLOT_NAMES[slot]: SLOT_NAMES[each] for slot, each in enumerate(order)})
+        == own
+    ]
+
+
+def _unordered(tree: Any, renamed: dict[str, str]) -> str:
+    """A spelling in which the order of terms, of factors and of a gap's ends does not show."""
+    if not isinstance(tree, Node):
+        return renamed.get(tree.name, tree.name) if isinstance(tree, Hole) else repr(tree)
+    for join, undo in (("add", "subtract"), ("multiply", "divide")):
+        if tree.primitive in (join, undo):
+            sides = [sorted(_unordered(part, renamed) for part in side) for side in _sides(tree, join, undo)]
+            return f"{join}{sides}"
+    parts = [_unordered(argument, renamed) for argument in tree.arguments]
+    return f"{tree.primitive}{sorted(parts) if tree.primitive in _SYMMETRIC else parts}"
 
 
 @functools.cache

@@ -4,8 +4,10 @@ import contextlib
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 
+from ..data.formulas import operand_orders
 from ..data.records import Answer, Question
 from ..net_loss import FACTORS, KINDS, LABEL_COLUMNS
 from ..program_calendar import spell_date
@@ -62,12 +64,24 @@ class Deriver:
     def derive(self, question: Question, tokens: TokenizedText) -> list[Derivation]:
         """The question's own program if the heads can express it, else all that give its first answer."""
         if question.program and question.program.operation in self.names:
-            with contextlib.suppress(ImpossibleProgram):
-                return [ProgramFactors(question.program, self.passage, tokens).derivation(self.names)]
+            if known := list(self.of_known(question.program, tokens)):
+                return known
         # Whatever else gives the answer of a known calculation does so by coincidence.
         if question.program and find_operation(question.program.operation).gives != "quotes":
             return []
         return self.search(question.answers[0], tokens) if question.answers else []
+
+    def of_known(self, program: Program, question: TokenizedText) -> Iterator[Derivation]:
+        """Any order of a sum's terms or a product's factors will do.
+
+        Labels write them in either. Held to each label's order, a model hedges, and so doubts long formulas.
+        """
+        orders = operand_orders(program.operation)
+        # A threshold may name its slot.
+        for order in orders[:1] if program.bounds else orders:
+            variant = replace(program, operands=tuple(program.operands[slot] for slot in order))
+            with contextlib.suppress(ImpossibleProgram):
+                yield ProgramFactors(variant, self.passage, question).derivation(self.names)
 
     def search(self, answer: Answer, question: TokenizedText) -> list[Derivation]:
         if not answer.spans:

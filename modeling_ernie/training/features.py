@@ -113,6 +113,7 @@ def _fingerprint(
             *here.glob("*_search.py"),
             *here.glob("*derivations.py"),
             here / "program_factors.py",
+            here.parent / "data/formulas.py",
             Path(__file__),
         ]
     ):

@@ -5,7 +5,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from mentions import at, run
 
-from modeling_ernie.data.formulas import standard_operation
+from modeling_ernie.data.formulas import operand_orders, standard_operation
 from modeling_ernie.data.notation import parse_question
 from modeling_ernie.program_errors import ImpossibleProgram, Refusal
 from modeling_ernie.program_executor import execute
@@ -62,6 +62,19 @@ def test_a_formula_is_spelled_so_that_it_reads_back(formula):
     assert find_operation(spell_formula(tree)).tree == tree
     name, order = standard_operation(formula)
     assert standard_operation(name) == (name, sorted(order))
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(formulas())
+def test_every_order_that_is_offered_keeps_a_formulas_value(formula):
+    primes = [Fraction(prime) for prime in (101, 1009, 10007, 100003, 1000003)]
+    orders = operand_orders(formula)
+    values = {
+        eval(formula, {name: primes[slot] for name, slot in zip("abcde", order, strict=False)})
+        for order in orders
+    }
+    assert len(values) == 1
+    assert orders[0] == tuple(sorted(orders[0]))
 
 
 @pytest.mark.parametrize(

@@ -141,12 +141,27 @@ def test_only_the_models_operations_are_searched():
     assert search.operations() == {"sum"}
 
 
-def test_a_known_program_is_the_only_derivation_and_one_that_the_model_lacks_has_none():
+@pytest.mark.parametrize(
+    ("operation", "orders"),
+    [
+        ("change", ["17 41"]),
+        ("difference", ["17 41", "41 17"]),
+        ("a * b + c", ["17 41 230", "41 17 230"]),
+        ("minus_sum", ["17 41 230", "17 230 41"]),
+    ],
+)
+def test_a_known_program_is_derived_only_in_the_orders_that_mean_the_same(operation, orders):
+    question = ask("How many?", "number", "24", program=program(REPORT, operation, *orders[0].split()))
+    search = Search(REPORT, question, ["sum", operation])
+    pointed = [
+        [search.value("number", factor[3]) for factor in derivation if factor[0] == "direct"]
+        for derivation in search.found
+    ]
+    assert pointed == [[at(REPORT, number) for number in order.split()] for order in orders]
+
+
+def test_a_known_program_that_the_model_lacks_has_no_derivation():
     question = ask("How many more?", "number", "24", program=program(REPORT, "difference", "41", "17"))
-    search = Search(REPORT, question)
-    (derivation,) = search.found
-    pointed = [search.value("number", factor[3]) for factor in derivation if factor[0] == "direct"]
-    assert pointed == [at(REPORT, "41"), at(REPORT, "17")]
     assert Search(REPORT, question, ["change"]).found == []
 
 
