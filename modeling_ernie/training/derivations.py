@@ -63,9 +63,8 @@ class Deriver:
 
     def derive(self, question: Question, tokens: TokenizedText) -> list[Derivation]:
         """The question's own program if the heads can express it, else all that give its first answer."""
-        if question.program and question.program.operation in self.names:
-            if known := list(self.of_known(question.program, tokens)):
-                return known
+        if question.program and (known := list(self.of_known(question.program, tokens))):
+            return known
         # Whatever else gives the answer of a known calculation does so by coincidence.
         if question.program and find_operation(question.program.operation).gives != "quotes":
             return []
@@ -76,7 +75,7 @@ class Deriver:
 
         Labels write them in either. Held to each label's order, a model hedges, and so doubts long formulas.
         """
-        orders = operand_orders(program.operation)
+        orders = operand_orders(program.operation) if program.operation in self.names else []
         # A threshold may name its slot.
         for order in orders[:1] if program.bounds else orders:
             variant = replace(program, operands=tuple(program.operands[slot] for slot in order))
