@@ -11,10 +11,12 @@ import numpy as np
 from .decoding_beam import Beam, Weighted, likeliest_first, softmax
 from .decoding_operands import OperandDecoder
 from .decoding_spans import SpanDecoder
+from .net_pairs import MASKED
 from .program_choices import SCALES, Program, askable_units, mentioned_scales
 from .program_errors import ImpossibleProgram, Refusal
 from .program_executor import Result, chosen_places, execute
 from .program_operations import Operation, find_operation
+from .program_tree import SLOT_NAMES
 from .text_passage import Place
 from .text_tokens import TokenizedText
 
@@ -80,8 +82,12 @@ class Decoder:
 
     @cached_property
     def chances(self) -> dict[str, float]:
-        """Each operation's probability."""
-        return dict(zip(self.operations, softmax(self.scores["operation_logits"]).tolist(), strict=True))
+        """Each operation's probability, among those that the texts have enough values for."""
+        logits = self.scores["operation_logits"]
+        values = sum(len({*text.numbers, *text.dates}) for text in (self.passage, self.question))
+        if values < len(SLOT_NAMES):
+            logits = logits + [MASKED * (find_operation(name).values > values) for name in self.operations]
+        return dict(zip(self.operations, softmax(logits).tolist(), strict=True))
 
     def likely_operations(self) -> Weighted[str]:
         """No answer must be likelier than not; it should not win because the rest is divided."""

@@ -6,7 +6,7 @@ from typing import Any
 from .program_errors import ImpossibleProgram
 from .program_items import PICKS
 from .program_operations import Slot, find_operation
-from .program_primitives import SCALE_SIZES
+from .program_primitives import ROUNDINGS, SCALE_SIZES
 from .program_tree import SLOT_NAMES, Hole, Node, fill
 from .text_groups import GROUPS
 from .text_passage import Place, Text
@@ -117,6 +117,13 @@ def program_tree(program: Program, question: Text) -> Node:
         return program.tally if hole.name == "tally" else program.spans
 
     tree = fill(operation.tree, filler)
+    if tree.primitive in ROUNDINGS:  # What is rounded is the amount as it was asked for.
+        return Node(tree.primitive, (_as_asked(tree.arguments[0], program, question),))
+    return _as_asked(tree, program, question)
+
+
+def _as_asked(tree: Any, program: Program, question: Text) -> Any:
+    """In the question's unit and scale."""
     if program.unit:
         if (unit := question.unit_name_at(program.unit)) is None:
             raise ImpossibleProgram(f"{question.quote(program.unit)!r} is not a unit")

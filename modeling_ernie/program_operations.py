@@ -121,6 +121,11 @@ class Operation:
         return tuple(found[name] for name in sorted(found))
 
     @cached_property
+    def values(self) -> int:
+        """How many different numbers and dates it takes, sets aside."""
+        return sum(slot.kind != "word" and not slot.is_set for slot in self.slots)
+
+    @cached_property
     def primitives(self) -> tuple[str, ...]:
         return tuple(node.primitive for node in nodes(self.tree))
 

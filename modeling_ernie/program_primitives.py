@@ -8,7 +8,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from typing import Any
 
 from .program_calendar import calendar_gap, elapsed, in_order, shift
@@ -25,6 +25,7 @@ from .program_quantities import (
     per,
     percent_of,
     subtract,
+    to_whole,
     total,
 )
 from .text_dates import Date
@@ -32,6 +33,7 @@ from .text_dates import Date
 # How tightly a working binds, which decides where it needs brackets.
 STATEMENT, SUM, PRODUCT, ATOM = range(4)
 SCALE_SIZES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+ROUNDINGS = {"round": ROUND_HALF_UP, "round_up": ROUND_CEILING, "round_down": ROUND_FLOOR}
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,11 @@ def _remainder(share: Quantity) -> Quantity:
     return replace(share, value=100 - share.value, units=("percent",))
 
 
+def _rounding(name: str) -> Primitive:
+    working = f"{name.replace('_', ' ')}({{0}})"
+    return Primitive(name, _ONE, "number", lambda number: to_whole(number, ROUNDINGS[name]), working)
+
+
 def _elapsed(one: Date, other: Date, unit: str) -> Quantity:
     return Quantity(Decimal(elapsed(one, other, unit)), (unit,), is_quotient=True)
 
@@ -172,6 +179,7 @@ PRIMITIVES = {
         Primitive("divide", _TWO, "number", divide, "{0} / {1}", PRODUCT),
         Primitive("rate", _TWO, "number", per, "{0} / {1}", PRODUCT),
         Primitive("abs", _ONE, "number", magnitude, "abs({0})"),
+        *map(_rounding, ROUNDINGS),
         Primitive("percent", _ONE, "number", _percent, "100 * {0}", PRODUCT),
         Primitive("part", _TWO, "number", percent_of, "{0}% of {1}", PRODUCT, lambda one, other: other.unit == "percent" != one.unit),
         Primitive("remainder", _ONE, "number", _remainder, "100 - {0}", PRODUCT),

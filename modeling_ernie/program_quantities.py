@@ -45,6 +45,12 @@ class Quantity:
         return abs(self.rounded() - self.value) <= abs(self.value).scaleb(-_MOST_EXACT_DECIMALS)
 
 
+def to_whole(quantity: Quantity, rounding: str) -> Quantity:
+    """Two thirds of 90 is 60 in either direction, whatever the last digit of the fraction."""
+    nearest = quantity.value.scaleb(_MOST_EXACT_DECIMALS).to_integral_value().scaleb(-_MOST_EXACT_DECIMALS)
+    return replace(quantity, value=nearest.to_integral_value(rounding), is_quotient=False)
+
+
 def spell_number(value: Decimal) -> str:
     return format(value.normalize(EXACT), "f") if value else "0"
 

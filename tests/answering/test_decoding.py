@@ -62,6 +62,14 @@ def test_programs_with_one_answer_pool_their_probability(script):
     assert (best.probability, other.probability) == pytest.approx((0.7, 0.3))
 
 
+@pytest.mark.parametrize(("question", "chance"), [("How many more?", 1.0), ("How many more than 3?", 0.2)])
+def test_an_operation_with_too_few_values_yields_its_probability(script, question, chance):
+    scores = script("Ana kicked 45 yards, Ben 30 yards.", question, sum_minus=0.8, difference=0.2)
+    found = scores.mark("pointer", 0, "45").mark("pointer", 1, "30").decode(9)
+    [difference] = (each for each in found if each.program.operation == "difference")
+    assert difference.probability == pytest.approx(chance, abs=1e-3)
+
+
 def test_division_by_zero_gives_way_to_the_next_program(script):
     scores = script(ratio=0.9, sum=0.1).mark("pointer", 0, "45").mark("pointer", 1, "0")
     assert scores.best().explanation == "45 + 0 = 45"

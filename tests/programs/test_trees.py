@@ -107,6 +107,25 @@ def test_a_formula_that_makes_no_sense_is_refused(formula, cause):
         _ = find_operation(formula).slots
 
 
+@pytest.mark.parametrize(
+    ("label", "answer_", "working"),
+    [
+        ("Q | round(percent_of(a, b)) | 41.5 | 1,237", "513", "round(41.5% of 1237) = 513"),
+        ("Q | round(a) | 41.5", "42", "round(41.5) = 42"),
+        ("Q | round_up(a/b) | 90 | 8", "12", "round up(90 / 8) = 12"),
+        ("Q | round_down(a/b) | 90 | 8", "11", "round down(90 / 8) = 11"),
+        ("Q | round_up(a*b) | 2/3 | 90", "60", None),
+        ("Q | round_down(a*b) | 1/3 | 90", "30", None),
+        ("In hours? | round(a) in hour | 200", "3", None),
+    ],
+)
+def test_rounding_comes_last_and_is_exact(label, answer_, working):
+    context = "Of 1,237, 41.5% agreed. We are 90, or 8 a van; 2/3 ride and 1/3 walk, for 200 minutes."
+    result = answer(label, context)
+    assert result.spans == (answer_,)
+    assert working in (None, result.explanation)
+
+
 def test_a_new_operation_is_one_definition(monkeypatch):
     monkeypatch.setitem(FORMULAS, "before_tax", "a * 100 / (100 + b)")
     assert answer("Net? | before_tax | 408 | 20", "It was $408 with tax of 20.").display == "$340"
