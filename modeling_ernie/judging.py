@@ -26,7 +26,7 @@ _FAMILY_OF_HEAD = {
 }  # fmt: skip
 _VERDICTS = {(): Verdict.UNANSWERABLE, ("yes",): Verdict.YES, ("no",): Verdict.NO}
 _LEAST_LIKELY = 0.02
-_NONE_WEIGHT = 0.8
+_NONE_WEIGHT = 0.3
 _WORD = re.compile(r"\w+(?:\.\w+)*")
 # Log-probabilities are cut off here and divided by this, to lie near the other clues' range.
 _LOG_FLOOR, _LOG_UNIT = -10.0, 4.0
@@ -51,7 +51,7 @@ def family(candidate: Candidate) -> str:
 
 
 def standing(candidate: Candidate) -> float:
-    """Its place in the ranking. `none` loses a near tie, since an answer has evidence that can be checked."""
+    """Its place in the ranking. `none` must win clearly: a doubtful answer has a score, and can be checked."""
     return candidate.probability * (_NONE_WEIGHT if family(candidate) == "none" else 1)
 
 

@@ -42,6 +42,15 @@ stage 6 "documents=1650 written=290 drop=1200 sheets=540 tatqa=220 sentences=30 
 stage 7 "sentences=15 everyday=25 written=30 sheets=50 documents=70 drop=40 boolq=35" \
     --tokens_per_batch 1100 --gradient_accumulation_steps 2 --replay_ratio 0 \
     --learning_rate 2e-5 --head_learning_rate 1.2e-4 --warmup_ratio 0.1
+stage 8 "documents=1750 written=290 drop=970 sheets=520 tatqa=220 sentences=25 everyday=50 plain=200 wtq=100 gsm8k=70 boolq=40" \
+    --tokens_per_batch 1500 --gradient_accumulation_steps 2 --replay_ratio 0 \
+    --learning_rate 1.4e-4 --head_learning_rate 7e-4 --warmup_ratio 0.03 --final_rate_ratio 0.75
+stage 9 "documents=1600 written=450 written=300 drop=970 sheets=520 tatqa=220 sentences=25 everyday=40 plain=350 wtq=80 gsm8k=30 boolq=50" \
+    --tokens_per_batch 1500 --gradient_accumulation_steps 2 --replay_ratio 0 \
+    --learning_rate 1.1e-4 --head_learning_rate 5.5e-4 --warmup_ratio 0.015 --final_rate_ratio 0
+stage 10 "written=22 written=22 written=22 written=60 documents=170 drop=120 sheets=90 tatqa=25 plain=25 sentences=10 everyday=10 boolq=15" \
+    --tokens_per_batch 1100 --gradient_accumulation_steps 2 --replay_ratio 0 \
+    --learning_rate 2.5e-5 --head_learning_rate 3e-4 --warmup_ratio 0.1
 
 second=(python -m recipe.train_second_look --data "$data" --output "$output/second_look")
 [[ ${flags[*]} != *bf16* ]] || second+=(--bf16)
@@ -53,9 +62,13 @@ second=(python -m recipe.train_second_look --data "$data" --output "$output/seco
 "${second[@]}" --stage 3 --last-step 5100 --final-rate 0
 "${second[@]}" --stage 4 --last-step 5130 --final-rate 0.3
 "${second[@]}" --stage 4 --last-step 5480 --final-rate 0
+"${second[@]}" --stage 5 --last-step 5520 --final-rate 0.8
+"${second[@]}" --stage 5 --last-step 6050 --final-rate 0.8
+"${second[@]}" --stage 5 --last-step 8150 --final-rate 0.64
+"${second[@]}" --stage 5 --last-step 14400 --final-rate 0
 
 python -m recipe.build_data --data "$data" --output "$output/held_out.json" --held-out \
-    documents=130 written=25 drop=55 sheets=25 tatqa=20 plain=40
+    documents=130 written=25 drop=55 sheets=25 tatqa=20 plain=70 boolq=10
 assemble=(python -m recipe.assemble --first-look "$model" --second-look "$output/second_look/model.safetensors")
 "${assemble[@]}" record "$output/held_out.json" "$output/contests.json"
 "${assemble[@]}" fit "$output/contests.json" --output "$output/model"

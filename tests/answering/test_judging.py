@@ -23,6 +23,8 @@ def model():
     config = ErnieDropConfig(encoder_config(), head_size=16, special_token_ids=[2, 3, 0], second_look=True)
     model = ErnieDropForQuestionAnswering(config).eval()
     torch.nn.init.normal_(model.judge.clues.weight)
+    with torch.no_grad():  # An unsure span is re-read; a calculation never is.
+        model.heads.selector.bias[config.operations.index("span")] = 9
     return model
 
 
@@ -41,7 +43,8 @@ def test_every_clue_reaches_the_judge(model):
 @pytest.mark.parametrize(("favoured", "type_"), [("none", "none"), ("verdict", "boolean")])
 @torch.no_grad()
 def test_the_judge_can_choose_what_only_the_second_look_proposed(model, favoured, type_):
-    model.judge.clues.weight.zero_()[CLUES.index(favoured), 0] = 9
+    model.judge.clues.weight.zero_()[CLUES.index(favoured), 0] = 13
+    model.judge.output.bias.fill_(-4)
     result = make_pipeline(model)(EXAMPLES[1])
     assert (result["type"], result["score"]) == (type_, pytest.approx(1, abs=1e-3))
 
@@ -73,10 +76,10 @@ def test_an_answer_that_ignores_a_value_of_the_question_is_marked(model):
 
 
 @pytest.mark.parametrize(
-    ("none_logit", "other_logit", "is_none"), [(-0.3, -0.4, False), (-0.3, -2, True), (3, 0.3, True)]
+    ("none_logit", "other_logit", "is_none"), [(0.5, -1, False), (-0.3, -2.5, True), (3, -1.2, True)]
 )
 @torch.no_grad()
-def test_none_loses_a_near_tie(model, none_logit, other_logit, is_none):
+def test_none_must_win_clearly(model, none_logit, other_logit, is_none):
     model.judge.clues.weight.zero_()[CLUES.index("none"), 0] = none_logit - other_logit
     model.judge.output.bias.fill_(other_logit)
     assert (make_pipeline(model)(EXAMPLES[0])["explanation"].startswith("the passage does not")) == is_none
