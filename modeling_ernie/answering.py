@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from .decoding import Candidate, Decoder
-from .judging import Contender, contenders, places_to_reread, standing
+from .judging import Contender, contenders, places_to_reread, weight_of
 from .limits import InputError
 from .net_int8 import Int8Products, multiplying_with
 from .net_judge import clue_table
@@ -152,7 +152,7 @@ class Answerer:
             replace(rival.candidate, probability=chance)
             for rival, chance in zip(rivals, chances.tolist(), strict=True)
         )
-        return sorted(judged, key=standing, reverse=True)
+        return sorted(judged, key=lambda each: each.probability * weight_of(each), reverse=True)
 
     def _weights(self) -> object:
         """Changes when weights are trained, loaded, replaced, moved or cast.

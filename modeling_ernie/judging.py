@@ -11,13 +11,13 @@ from .decoding import Candidate, Decoder, answer_key
 from .program_choices import Operand, Program
 from .program_operations import find_operation
 from .rereading import NO_EVIDENCE, Rereading, Verdict
-from .text_excerpts import CharacterRange
+from .text_excerpts import EXCERPT_TOKENS, CharacterRange
 from .text_groups import cell_of
 from .text_passage import Place, Text
 
 _FROM_FIRST_LOOK, _FROM_SECOND_LOOK = 4, 2
 # The first look is trusted from here on. On held-out questions, a second look mends no other family.
-_SURE_BY_FAMILY = {"span": 0.95, "value": 0.8, "count": 0.5, "list": 0.3} | dict.fromkeys(
+_SURE_BY_FAMILY = {"span": 0.95, "value": 0.9, "count": 0.5, "list": 0.3} | dict.fromkeys(
     ("none", "refusal", "verdict"), math.inf
 )
 _FAMILY_OF_HEAD = {
@@ -50,15 +50,18 @@ def family(candidate: Candidate) -> str:
     return "count" if all(slot.kind == "word" for slot in operation.slots) else "calculation"
 
 
-def standing(candidate: Candidate) -> float:
-    """Its place in the ranking. `none` must win clearly: a doubtful answer has a score, and can be checked."""
-    return candidate.probability * (_NONE_WEIGHT if family(candidate) == "none" else 1)
+def weight_of(candidate: Candidate) -> float:
+    """Of its probability, in the ranking. `none` must win clearly: a doubtful answer can still be checked."""
+    return _NONE_WEIGHT if family(candidate) == "none" else 1
 
 
 def places_to_reread(decoder: Decoder) -> list[CharacterRange] | None:
     """The evidence of the likeliest answers, unless the first look is sure."""
     best = decoder.best(1)[0]
-    if best.probability >= _SURE_BY_FAMILY.get(family(best), 0):
+    kind = family(best)
+    # With no rival in the text, the first look is sure of a near miss too. Such a text is cheap to re-read.
+    is_unrivalled = kind in ("span", "value") and len(decoder.passage) <= EXCERPT_TOKENS
+    if best.probability >= _SURE_BY_FAMILY.get(kind, 0) and not is_unrivalled:
         return None
     places = [place for each in _first_look(decoder) for place in (each.result.place, *each.result.evidence)]
     places += [span for _, span in decoder.spans.in_passage]

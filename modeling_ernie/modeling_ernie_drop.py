@@ -169,13 +169,15 @@ class ErnieDropForQuestionAnswering(PreTrainedModel):
 
     def set_operations(self, operations: Sequence[str]) -> None:
         """Keeps what is known of each operation that stays. A new one must then be trained."""
-        weights, rows = self.state_dict(), self.config.rows
+        weights, rows, known = self.state_dict(), self.config.rows, self.config.operations
         self.config.operations = ErnieDropConfig(
             operations=list(operations), design=self.config.design
         ).operations
         heads = self.design.heads(self.config, self.config.encoder_config.hidden_size)
         self.heads = heads.to(self.device).train(self.training)
         self.load_state_dict(match_rows(weights, rows, self.config.rows))
+        if isinstance(self.heads, Heads):
+            self.heads.start_new_operations([name not in known for name in self.config.operations])
 
     def later_stages(self) -> list[nn.Module]:
         return [stage for stage in (self.second_look, self.judge) if stage]

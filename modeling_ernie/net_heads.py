@@ -98,6 +98,17 @@ class Heads(nn.Module):
         self.scope_and_unit = nn.Linear(hidden_size, 1 + WORD_SLOTS + 1)
         self.owner_layout = nn.Linear(hidden_size, 2 * OWNER_LAYOUTS)
 
+    @torch.no_grad()
+    def start_new_operations(self, is_new: Sequence[bool]) -> None:
+        """Training takes the scores far below zero, so a row of zeros would win every question at first.
+
+        Halfway to the average operation, a new one disturbs little, and is still learnt in a short run.
+        """
+        new = torch.tensor(is_new)
+        for layer in (self.selector, self.operation_from_keywords):
+            for rows in (layer.weight[: len(new)], layer.bias[: len(new)]):
+                rows[new] = rows[~new].sum(0) / max(1, 2 * is_new.count(False))
+
     def forward(
         self,
         passage_tokens: Tensor,

@@ -12,7 +12,8 @@ from modeling_ernie.evaluation.scores import score_questions
 from modeling_ernie.training.validation import fit_calibration
 from pipelines.loading import load_pipeline
 
-_QUESTIONS = {"documents": 300, "drop": 400, "squad2": 60, "tatqa": 60}
+# Real documents are what users bring, so they make half of the mix.
+_QUESTIONS = {"documents": 300, "drop": 150, "squad2": 50, "tatqa": 50}
 
 
 def main() -> None:

@@ -50,7 +50,7 @@ stage 9 "documents=1600 written=450 written=300 drop=970 sheets=520 tatqa=220 se
     --learning_rate 1.1e-4 --head_learning_rate 5.5e-4 --warmup_ratio 0.015 --final_rate_ratio 0
 stage 10 "written=22 written=22 written=22 written=60 documents=170 drop=120 sheets=90 tatqa=25 plain=25 sentences=10 everyday=10 boolq=15" \
     --tokens_per_batch 1100 --gradient_accumulation_steps 2 --replay_ratio 0 \
-    --learning_rate 2.5e-5 --head_learning_rate 3e-4 --warmup_ratio 0.1
+    --learning_rate 2e-5 --head_learning_rate 2.5e-4 --warmup_ratio 0.1
 
 second=(python -m recipe.train_second_look --data "$data" --output "$output/second_look")
 [[ ${flags[*]} != *bf16* ]] || second+=(--bf16)

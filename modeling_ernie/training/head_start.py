@@ -4,6 +4,7 @@ Only the first look is fine-tuned, and the second may still doubt a house term o
 So the first look's best answer gets the smallest head start that does best on the user's questions.
 """
 
+import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -13,17 +14,24 @@ from accelerate.utils import gather_object
 
 from ..answering import Answerer
 from ..evaluation.scores import score_questions
+from ..judging import weight_of
 from ..net_judge import CLUES, clue_table
 from .sources import Split
 
 _HEAD_STARTS = (0.0, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)  # In logits.
 _MOST_QUESTIONS = 500
+_LARGEST_EXPONENT = 700
 
 
 class Entrant(NamedTuple):
+    weight: float
     logit: float
     is_first_looks_best: bool
     f1: float
+
+    def standing_with(self, head_start: float) -> float:
+        logit = self.logit - head_start * (not self.is_first_looks_best)
+        return self.weight / (1 + math.exp(min(-logit, _LARGEST_EXPONENT)))
 
 
 @torch.no_grad()
@@ -35,10 +43,7 @@ def give_head_start(
     contests = gather_object(list(_contests(model.eval(), tokenizer, own, batch_size)))
 
     def total_f1(head_start: float) -> float:
-        return sum(
-            max(contest, key=lambda each: each.logit + head_start * each.is_first_looks_best).f1
-            for contest in contests
-        )
+        return sum(max(contest, key=lambda each: each.standing_with(head_start)).f1 for contest in contests)
 
     head_start = max(_HEAD_STARTS, key=total_f1)
     model.judge.clues.weight[CLUES.index("is_best"), 0] += head_start
@@ -54,6 +59,6 @@ def _contests(model: Any, tokenizer: Any, split: Split, batch_size: int) -> Iter
         answers = [{"spans": rival.candidate.result.spans} for rival in rivals]
         scores = score_questions([questions[index]] * len(rivals), answers, split.metric)
         yield [
-            Entrant(logit, bool(rival.clues["is_best"]), scored.f1)
+            Entrant(weight_of(rival.candidate), logit, bool(rival.clues["is_best"]), scored.f1)
             for logit, rival, scored in zip(logits, rivals, scores, strict=True)
         ]

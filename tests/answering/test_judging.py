@@ -83,3 +83,14 @@ def test_none_must_win_clearly(model, none_logit, other_logit, is_none):
     model.judge.clues.weight.zero_()[CLUES.index("none"), 0] = none_logit - other_logit
     model.judge.output.bias.fill_(other_logit)
     assert (make_pipeline(model)(EXAMPLES[0])["explanation"].startswith("the passage does not")) == is_none
+
+
+@pytest.mark.parametrize(("sentences", "is_reread"), [(1, True), (60, False)])
+@torch.no_grad()
+def test_a_sure_look_up_is_reread_only_in_a_short_text(model, sentences, is_reread):
+    model.heads.selector.bias[model.config.operations.index("date")] = 30
+    model.heads.pick.bias[0] = 30
+    context = "The farm opened. " * sentences + "It was 3 May 1990."
+    [(_, decoder, rivals)] = make_pipeline(model).answerer.contests([("When?", context)])
+    assert decoder.best(1)[0].probability > 0.99
+    assert ("is_reread" in rivals[0].clues) == is_reread

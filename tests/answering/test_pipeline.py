@@ -16,6 +16,7 @@ from transformers.pipelines.pt_utils import KeyDataset
 
 from modeling_ernie import DropQAPipeline, ErnieDropProcessor, limits
 from modeling_ernie.program_operations import DEFAULT_OPERATIONS
+from modeling_ernie.text_layout import read_layout
 
 SEATS = "Labor carried 40 seats, Reform 12."
 STORY = (
@@ -89,7 +90,8 @@ def assert_well_formed(result, question, context):
     for item in result["evidence"]:
         assert texts[item["source"]][item["start"] : item["end"]] == item["text"] != ""
     if result["type"] == "span" and result["operation"] in QUOTING:
-        assert context[result["start"] : result["end"]].split() == result["answer"].split()
+        without_markup = read_layout(context).plain
+        assert without_markup[result["start"] : result["end"]].split() == result["answer"].split()
     elif result["operation"] in READING and result["start"] is not None:
         assert context[result["start"] : result["end"]].strip()
     else:

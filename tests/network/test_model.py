@@ -120,3 +120,15 @@ def test_outputs_made_without_gradients_convert_to_numpy():
     with torch.no_grad():
         output = ErnieDropForQuestionAnswering(config).eval()(**inputs)
     assert all(len(rows.numpy()) == 1 for rows in output.values())
+
+
+@torch.no_grad()
+def test_a_new_operation_does_not_outscore_those_that_were_trained():
+    model = make_model(operations=["span", "number", "date"])
+    model.heads.selector.bias[:3] = torch.tensor([-3.0, -30.0, -30.0])
+    inputs = ErnieDropProcessor(make_tokenizer())("Who won?", ELECTION.context)
+    before = model(**inputs).operation_logits[0]
+    model.set_operations(["span", "number", "date", "round(a)"])
+    after = model(**inputs).operation_logits[0]
+    torch.testing.assert_close(after[:3], before)
+    assert after[1] < after[3] < after[0] - 5

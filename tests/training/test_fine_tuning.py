@@ -58,8 +58,9 @@ def start(tmp_path_factory):
     model = make_model(operations=["none", "span", "difference", "sum", "count"], second_look=True)
     with torch.no_grad():
         model.judge.clues.weight.zero_()[[CLUES.index("probability"), CLUES.index("none")], 0] = torch.tensor(
-            [2.0, 5.0]
+            [2.0, 9.0]
         )
+        model.judge.output.bias.fill_(-4)
     model.save_pretrained(folder, state_dict=stored_as(model.state_dict(), "int8"))
     make_tokenizer().save_pretrained(folder)
     (folder / "README.md").write_text("---\nlicense: mit\nbase_model: tester/encoder\n---\n")
