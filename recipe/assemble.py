@@ -21,9 +21,20 @@ from modeling_ernie.net_second_look import SecondLook
 _STEPS, _RATE, _DECAY = 600, 0.02, 3e-4
 
 
-def joined(first_look: Path, second_look: Path) -> Any:
+def averaged(stages: list[Path]) -> Any:
+    """A short last stage leans to its own mixture. Averaging keeps its lesson, and less of that."""
+    models = [ErnieDropForQuestionAnswering.from_pretrained(stage) for stage in stages]
+    last = models[-1]
+    for model in models[:-1]:
+        model.set_operations(last.config.operations)
+    weights = [model.state_dict() for model in models]
+    last.load_state_dict({name: sum(each[name] for each in weights) / len(weights) for name in weights[-1]})
+    return last
+
+
+def joined(first_looks: list[Path], second_look: Path) -> Any:
     """With the weights as they will be stored."""
-    model = ErnieDropForQuestionAnswering.from_pretrained(first_look)
+    model = averaged(first_looks)
     model.config.second_look, model.config.calibration = True, [1.0, 1.0, 0.0]
     model.second_look, model.judge = SecondLook(model.config.encoder_config), Judge()
     model.second_look.load_state_dict(load_file(second_look))
@@ -69,7 +80,13 @@ def fit_judge(contests: list[dict[str, Any]]) -> Judge:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first-look", type=Path, required=True, help="a folder that run_drop.py wrote")
+    parser.add_argument(
+        "--first-look",
+        type=Path,
+        required=True,
+        action="append",
+        help="a folder that run_drop.py wrote; repeat to average",
+    )
     parser.add_argument(
         "--second-look", type=Path, required=True, help="the weights from train_second_look.py"
     )
@@ -85,7 +102,7 @@ def main() -> None:
 
     model, tokenizer = (
         joined(arguments.first_look, arguments.second_look),
-        AutoTokenizer.from_pretrained(arguments.first_look),
+        AutoTokenizer.from_pretrained(arguments.first_look[-1]),
     )
     if arguments.command == "record":
         shard = slice(arguments.shard[0], None, arguments.shard[1])

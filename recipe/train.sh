@@ -69,7 +69,8 @@ second=(python -m recipe.train_second_look --data "$data" --output "$output/seco
 
 python -m recipe.build_data --data "$data" --output "$output/held_out.json" --held-out \
     documents=130 written=25 drop=55 sheets=25 tatqa=20 plain=70 boolq=10
-assemble=(python -m recipe.assemble --first-look "$model" --second-look "$output/second_look/model.safetensors")
+assemble=(python -m recipe.assemble --first-look "$output/stage9" --first-look "$model"
+    --second-look "$output/second_look/model.safetensors")
 "${assemble[@]}" record "$output/held_out.json" "$output/contests.json"
 "${assemble[@]}" fit "$output/contests.json" --output "$output/model"
 python -m recipe.calibrate --data "$data" "$output/model"
