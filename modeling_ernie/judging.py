@@ -60,8 +60,8 @@ def places_to_reread(decoder: Decoder) -> list[CharacterRange] | None:
     best = decoder.best(1)[0]
     kind = family(best)
     # With no rival in the text, the first look is sure of a near miss too. Such a text is cheap to re-read.
-    is_unrivalled = kind in ("span", "value") and len(decoder.passage) <= EXCERPT_TOKENS
-    if best.probability >= _SURE_BY_FAMILY.get(kind, 0) and not is_unrivalled:
+    is_short_look_up = kind in ("span", "value") and len(decoder.passage) <= EXCERPT_TOKENS
+    if best.probability >= _SURE_BY_FAMILY.get(kind, 0) and not is_short_look_up:
         return None
     places = [place for each in _first_look(decoder) for place in (each.result.place, *each.result.evidence)]
     places += [span for _, span in decoder.spans.in_passage]

@@ -33,24 +33,20 @@ stage 3 "documents=780 written=170 drop=150 sheets=260 tatqa=130 everyday=30 pla
 stage 4 "sentences=36 written=18 drop=10 sheets=16 tatqa=5 everyday=4" \
     --tokens_per_batch 600 --gradient_accumulation_steps 2 --replay_ratio 0 \
     --learning_rate 3e-5 --head_learning_rate 2e-4 --warmup_ratio 0.1
+long=(--tokens_per_batch 1500 --gradient_accumulation_steps 2 --replay_ratio 0)
+short=(--tokens_per_batch 1100 --gradient_accumulation_steps 2 --replay_ratio 0)
 stage 5 "documents=2400 written=600 drop=900 sheets=650 tatqa=330 sentences=80 everyday=100 plain=200 wtq=170 gsm8k=60 finqa=20" \
-    --tokens_per_batch 1500 --gradient_accumulation_steps 2 --replay_ratio 0 \
-    --learning_rate 1.5e-4 --head_learning_rate 8e-4 --warmup_ratio 0.03 --final_rate_ratio 0.8
+    "${long[@]}" --learning_rate 1.5e-4 --head_learning_rate 8e-4 --warmup_ratio 0.03 --final_rate_ratio 0.8
 stage 6 "documents=1650 written=290 drop=1200 sheets=540 tatqa=220 sentences=30 everyday=60 plain=150 wtq=110 gsm8k=30" \
-    --tokens_per_batch 1500 --gradient_accumulation_steps 2 --replay_ratio 0 \
-    --learning_rate 1.2e-4 --head_learning_rate 6.5e-4 --warmup_ratio 0.015 --final_rate_ratio 0
+    "${long[@]}" --learning_rate 1.2e-4 --head_learning_rate 6.5e-4 --warmup_ratio 0.015 --final_rate_ratio 0
 stage 7 "sentences=15 everyday=25 written=30 sheets=50 documents=70 drop=40 boolq=35" \
-    --tokens_per_batch 1100 --gradient_accumulation_steps 2 --replay_ratio 0 \
-    --learning_rate 2e-5 --head_learning_rate 1.2e-4 --warmup_ratio 0.1
+    "${short[@]}" --learning_rate 2e-5 --head_learning_rate 1.2e-4 --warmup_ratio 0.1
 stage 8 "documents=1750 written=290 drop=970 sheets=520 tatqa=220 sentences=25 everyday=50 plain=200 wtq=100 gsm8k=70 boolq=40" \
-    --tokens_per_batch 1500 --gradient_accumulation_steps 2 --replay_ratio 0 \
-    --learning_rate 1.4e-4 --head_learning_rate 7e-4 --warmup_ratio 0.03 --final_rate_ratio 0.75
+    "${long[@]}" --learning_rate 1.4e-4 --head_learning_rate 7e-4 --warmup_ratio 0.03 --final_rate_ratio 0.75
 stage 9 "documents=1600 written=450 written=300 drop=970 sheets=520 tatqa=220 sentences=25 everyday=40 plain=350 wtq=80 gsm8k=30 boolq=50" \
-    --tokens_per_batch 1500 --gradient_accumulation_steps 2 --replay_ratio 0 \
-    --learning_rate 1.1e-4 --head_learning_rate 5.5e-4 --warmup_ratio 0.015 --final_rate_ratio 0
+    "${long[@]}" --learning_rate 1.1e-4 --head_learning_rate 5.5e-4 --warmup_ratio 0.015 --final_rate_ratio 0
 stage 10 "written=22 written=22 written=22 written=60 documents=170 drop=120 sheets=90 tatqa=25 plain=25 sentences=10 everyday=10 boolq=15" \
-    --tokens_per_batch 1100 --gradient_accumulation_steps 2 --replay_ratio 0 \
-    --learning_rate 2e-5 --head_learning_rate 2.5e-4 --warmup_ratio 0.1
+    "${short[@]}" --learning_rate 2e-5 --head_learning_rate 2.5e-4 --warmup_ratio 0.1
 
 second=(python -m recipe.train_second_look --data "$data" --output "$output/second_look")
 [[ ${flags[*]} != *bf16* ]] || second+=(--bf16)

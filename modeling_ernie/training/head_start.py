@@ -4,7 +4,6 @@ Only the first look is fine-tuned, and the second may still doubt a house term o
 So the first look's best answer gets the smallest head start that does best on the user's questions.
 """
 
-import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -20,7 +19,6 @@ from .sources import Split
 
 _HEAD_STARTS = (0.0, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)  # In logits.
 _MOST_QUESTIONS = 500
-_LARGEST_EXPONENT = 700
 
 
 class Entrant(NamedTuple):
@@ -31,7 +29,7 @@ class Entrant(NamedTuple):
 
     def standing_with(self, head_start: float) -> float:
         logit = self.logit - head_start * (not self.is_first_looks_best)
-        return self.weight / (1 + math.exp(min(-logit, _LARGEST_EXPONENT)))
+        return self.weight * torch.tensor(logit, dtype=torch.float64).sigmoid().item()
 
 
 @torch.no_grad()
