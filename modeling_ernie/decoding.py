@@ -10,6 +10,7 @@ import numpy as np
 
 from .decoding_beam import Beam, Weighted, likeliest_first, softmax
 from .decoding_operands import OperandDecoder
+from .decoding_signs import odds_of
 from .decoding_spans import SpanDecoder
 from .net_pairs import MASKED
 from .program_choices import SCALES, Program, askable_units, mentioned_scales
@@ -98,7 +99,7 @@ class Decoder:
     @cached_property
     def candidates(self) -> list[Candidate]:
         pooled: dict[frozenset[str], Candidate] = {}
-        best = 0.0
+        best, total = 0.0, 1.0
 
         def matters(choice: tuple[float, object]) -> bool:
             return choice[0] >= best * self.beam.floor and len(pooled) <= 2 * self.beam.width
@@ -108,13 +109,22 @@ class Decoder:
         programs = likeliest_first(takewhile(matters, unquoted), self.quoted)
         for probability, program in takewhile(matters, programs):
             for found in sorted(self.answers(probability, program), key=lambda each: -each.probability):
+                odds = self.odds(found)
+                total += found.probability * (odds - 1)
+                found.probability *= odds
                 best = max(best, found.probability)
                 known = pooled.setdefault(answer_key(found.result), found)
                 if known is not found:
                     known.probability += found.probability
                 if known.program.operation == "tally" and found.result.evidence:
                     known.program, known.result = found.program, found.result
+        for candidate in pooled.values():
+            candidate.probability /= total
         return sorted(pooled.values(), key=lambda candidate: -candidate.probability)
+
+    def odds(self, found: Candidate) -> float:
+        """What one program gains or loses, the others pay for or share."""
+        return odds_of(found.program, found.result, self.passage.text)
 
     def answers(self, probability: float, program: Program) -> Iterator[Candidate]:
         """The program's answer, in each unit and scale that may be wanted. A refusal is an answer too."""

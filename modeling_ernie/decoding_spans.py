@@ -1,6 +1,8 @@
 """Proposes spans: answers, a comparison's options, and the owners of items."""
 
 import itertools
+import re
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +20,7 @@ _LONGEST_ACROSS_SENTENCES = 10
 _KEPT_SHARE = 0.45
 # A word that looks far more like the middle of an item than its start opens none.
 _LEAST_OPENING = 0.3
+_AFTER_HYPHEN = re.compile(r"(?:-[^\W\d]\w*)+")
 
 
 def _can_join(text: TokenizedText, first: int, last: int) -> bool:
@@ -26,6 +29,21 @@ def _can_join(text: TokenizedText, first: int, last: int) -> bool:
     one, other, cell = text.table[first].tolist(), text.table[last].tolist(), Stretch.CELL.columns
     is_near = one[Feature.SENTENCE] == other[Feature.SENTENCE] or last - first < _LONGEST_ACROSS_SENTENCES
     return is_near and bool(one[cell] == other[cell])
+
+
+def _whole_items(spans: list[Place], plain: str) -> tuple[Place, ...]:
+    """Tags can cut an item at a hyphen, or in two. A space parts items only if it parts them all."""
+    gaps = {plain[one.end : other.start] for one, other in itertools.pairwise(spans)}
+    joints = ("",) if gaps == {" "} else ("", " ")
+    items: list[Place] = []
+    for span in spans:
+        rest = _AFTER_HYPHEN.match(plain, span.end)
+        end = rest.end() if rest else span.end
+        if items and plain[items[-1].end : span.start] in joints:
+            items[-1] = replace(items[-1], end=max(end, items[-1].end))
+        else:
+            items.append(replace(span, end=end))
+    return tuple(item for item in items if any(map(str.isalnum, plain[item.start : item.end])))
 
 
 class SpanDecoder:
@@ -87,11 +105,12 @@ class SpanDecoder:
         chances = outside.copy()
         for first, last in ranges:
             chances[first : last + 1] = inside[first : last + 1]
-        spans = (
+        spans = [
             self.passage.span(int(words[first]), self.passage.word_end(int(words[last])))
             for first, last in ranges
-        )
-        return [(float(chances.prod()) ** (1 / len(ranges)), tuple(spans))]
+        ]
+        items = _whole_items(spans, self.passage.text.layout.plain)
+        return [(float(chances.prod()) ** (1 / len(ranges)), items)] if items else []
 
     @remembered
     def owners_of(self, item: Place) -> Weighted[Place]:

@@ -114,6 +114,10 @@ class PosterDecoder(Decoder):
         chosen = 0 if chances[0] >= 0.5 else max(others, key=lambda index: chances[index], default=0)
         return [(float(chances[chosen]), self.operations[chosen])]
 
+    def odds(self, found: Candidate) -> float:
+        """The poster takes its heads' word."""
+        return 1.0
+
     def answers(self, probability: float, program: Program) -> Iterator[Candidate]:
         """The poster has no heads for units or scales."""
         return iter(self.executed(probability, program))

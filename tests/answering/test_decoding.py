@@ -70,6 +70,38 @@ def test_an_operation_with_too_few_values_yields_its_probability(script, questio
     assert difference.probability == pytest.approx(chance, abs=1e-3)
 
 
+def test_a_product_whose_units_make_sense_overtakes_a_likelier_one(script):
+    scores = script("Rooms are $90 a night. We stay 3 nights, with 20 kg of luggage.", product=1)
+    scores.mark("pointer", 0, "90").mark("pointer", 1, "3").mark("pointer", 1, "20", logit=SURE + 1)
+    best, other = scores.decode(2)
+    assert (best.result.spans, other.result.spans) == (("270",), ("1800",))
+    assert best.probability + other.probability == pytest.approx(1)
+
+
+def test_a_doubtful_sign_costs_nothing_where_the_network_is_sure(script):
+    [best] = script(count=1).mark("member", 0, "Ana").decode()
+    assert (best.result.spans, best.probability) == (("1",), pytest.approx(1))
+
+
+@pytest.mark.parametrize(
+    ("context", "openings", "items"),
+    [
+        ("It needs sphinx-tabs and docutils.", ["sphinx", "docutils"], ("sphinx-tabs", "docutils")),
+        ("It needs sphinx-tabs and docutils.", ["sphinx", "tabs"], ("sphinx-tabs",)),
+        ("We pay title fees, legal costs.", ["title", "fees", "costs"], ("title fees", "costs")),
+        ("Tags: red green blue", ["red", "green", "blue"], ("red", "green", "blue")),
+        ("Ask Ana & Ben, or Cleo.", ["Ana", ",", "Cleo"], ("Ana", "Cleo")),
+        ("Open 2019-2021.", ["2019", "2021"], ("2019", "2021")),
+    ],
+)
+def test_a_lists_items_are_whole(script, context, openings, items):
+    scores = script(context, spans=1)
+    scores.scores["tag_logits"][0] = 0
+    for word in openings:
+        scores.scores["tag_logits"][1, scores.passage.token_at(context.index(word))] = SURE
+    assert scores.best().spans == items
+
+
 def test_division_by_zero_gives_way_to_the_next_program(script):
     scores = script(ratio=0.9, sum=0.1).mark("pointer", 0, "45").mark("pointer", 1, "0")
     assert scores.best().explanation == "45 + 0 = 45"
