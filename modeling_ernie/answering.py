@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from .decoding import Candidate, Decoder
-from .judging import Contender, contenders, places_to_reread, weight_of
+from .judging import Contender, contenders, family, places_to_reread, ranking
 from .limits import InputError
 from .net_int8 import Int8Products, multiplying_with
 from .net_judge import clue_table
@@ -145,14 +145,10 @@ class Answerer:
     def _ranked(self, rivals: list[Contender]) -> list[Candidate]:
         if not rivals:
             return []
-        chances = self.model.judge(
-            send(clue_table([rival.clues for rival in rivals]), self.model.device)
-        ).sigmoid()
-        judged = (
-            replace(rival.candidate, probability=chance)
-            for rival, chance in zip(rivals, chances.tolist(), strict=True)
-        )
-        return sorted(judged, key=lambda each: each.probability * weight_of(each), reverse=True)
+        clues = send(clue_table([rival.clues for rival in rivals]), self.model.device)
+        chances = self.model.judge(clues).sigmoid().tolist()
+        order = ranking([family(rival.candidate) for rival in rivals], chances)
+        return [replace(rivals[index].candidate, probability=chances[index]) for index in order]
 
     def _weights(self) -> object:
         """Changes when weights are trained, loaded, replaced, moved or cast.

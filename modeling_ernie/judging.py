@@ -50,9 +50,13 @@ def family(candidate: Candidate) -> str:
     return "count" if all(slot.kind == "word" for slot in operation.slots) else "calculation"
 
 
-def weight_of(candidate: Candidate) -> float:
-    """Of its probability, in the ranking. `none` must win clearly: a doubtful answer can still be checked."""
-    return _NONE_WEIGHT if family(candidate) == "none" else 1
+def ranking(families: Sequence[str], chances: Sequence[float]) -> list[int]:
+    """Indices, best first. `none` must beat a span clearly: a doubtful quotation is checked at a glance."""
+    order = sorted(range(len(chances)), key=chances.__getitem__, reverse=True)
+    leaders = [families[index] for index in order[:2]]
+    if leaders == ["none", "span"] and chances[order[1]] > _NONE_WEIGHT * chances[order[0]]:
+        order[:2] = order[1], order[0]
+    return order
 
 
 def places_to_reread(decoder: Decoder) -> list[CharacterRange] | None:
@@ -61,7 +65,8 @@ def places_to_reread(decoder: Decoder) -> list[CharacterRange] | None:
     kind = family(best)
     # With no rival in the text, the first look is sure of a near miss too. Such a text is cheap to re-read.
     is_short_look_up = kind in ("span", "value") and len(decoder.passage) <= EXCERPT_TOKENS
-    if best.probability >= _SURE_BY_FAMILY.get(kind, 0) and not is_short_look_up:
+    sure = max(_SURE_BY_FAMILY.get(kind, 0), decoder.chances.get("none", 0.0))
+    if best.probability >= sure and not is_short_look_up:
         return None
     places = [place for each in _first_look(decoder) for place in (each.result.place, *each.result.evidence)]
     places += [span for _, span in decoder.spans.in_passage]

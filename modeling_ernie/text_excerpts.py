@@ -14,7 +14,7 @@ import numpy as np
 from .text_layout import Block, Cell, Layout
 from .text_words import PLAIN_MARKS, encode, stem_of
 
-EXCERPT_TOKENS = 128
+EXCERPT_TOKENS = 96  # Within the lengths that the second look is trained on.
 _PIECE_TOKENS = 64
 _FEWEST_PIECE_TOKENS = 12
 _TITLE_TOKENS = 16  # Of a heading, a lead line, a header or a neighbouring cell.

@@ -13,7 +13,7 @@ from accelerate.utils import gather_object
 
 from ..answering import Answerer
 from ..evaluation.scores import score_questions
-from ..judging import weight_of
+from ..judging import family, ranking
 from ..net_judge import CLUES, clue_table
 from .sources import Split
 
@@ -21,15 +21,17 @@ _HEAD_STARTS = (0.0, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)  # In logits.
 _MOST_QUESTIONS = 500
 
 
-class Entrant(NamedTuple):
-    weight: float
-    logit: float
-    is_first_looks_best: bool
-    f1: float
+class Contest(NamedTuple):
+    """One question's contenders, with the first look's best first."""
 
-    def standing_with(self, head_start: float) -> float:
-        logit = self.logit - head_start * (not self.is_first_looks_best)
-        return self.weight * torch.tensor(logit, dtype=torch.float64).sigmoid().item()
+    families: list[str]
+    logits: list[float]
+    f1: list[float]
+
+    def f1_with(self, head_start: float) -> float:
+        logits = torch.tensor(self.logits, dtype=torch.float64)
+        logits[1:] -= head_start
+        return self.f1[ranking(self.families, logits.sigmoid().tolist())[0]]
 
 
 @torch.no_grad()
@@ -39,24 +41,17 @@ def give_head_start(
     """Changes the judge, and returns the head start. It is taken from the rivals, so that no score rises."""
     own = split.first(_MOST_QUESTIONS).share(accelerator.process_index, accelerator.num_processes)
     contests = gather_object(list(_contests(model.eval(), tokenizer, own, batch_size)))
-
-    def total_f1(head_start: float) -> float:
-        return sum(max(contest, key=lambda each: each.standing_with(head_start)).f1 for contest in contests)
-
-    head_start = max(_HEAD_STARTS, key=total_f1)
+    head_start = max(_HEAD_STARTS, key=lambda size: sum(contest.f1_with(size) for contest in contests))
     model.judge.clues.weight[CLUES.index("is_best"), 0] += head_start
     model.judge.output.bias -= head_start
     return head_start
 
 
-def _contests(model: Any, tokenizer: Any, split: Split, batch_size: int) -> Iterator[list[Entrant]]:
+def _contests(model: Any, tokenizer: Any, split: Split, batch_size: int) -> Iterator[Contest]:
     questions = split.questions
     pairs = [(each.text, passage.context) for passage in split.passages for each in passage.questions]
     for index, _, rivals in Answerer(model, tokenizer).contests(pairs, batch_size):
         logits = model.judge(clue_table([rival.clues for rival in rivals]).to(model.device)).tolist()
         answers = [{"spans": rival.candidate.result.spans} for rival in rivals]
         scores = score_questions([questions[index]] * len(rivals), answers, split.metric)
-        yield [
-            Entrant(weight_of(rival.candidate), logit, bool(rival.clues["is_best"]), scored.f1)
-            for logit, rival, scored in zip(logits, rivals, scores, strict=True)
-        ]
+        yield Contest([family(rival.candidate) for rival in rivals], logits, [each.f1 for each in scores])

@@ -2,11 +2,14 @@
 
 import pytest
 import torch
+from mentions import program
 from tiny import encoder_config, make_tokenizer
 from transformers import AutoModel, pipeline
 
 from modeling_ernie import ErnieDropConfig, ErnieDropForQuestionAnswering
 from modeling_ernie.checkpoint_weights import stored_as
+from modeling_ernie.decoding import Decoder
+from modeling_ernie.judging import places_to_reread, ranking
 from modeling_ernie.net_judge import CLUES
 
 EXAMPLES = [
@@ -79,10 +82,28 @@ def test_an_answer_that_ignores_a_value_of_the_question_is_marked(model):
     ("none_logit", "other_logit", "is_none"), [(0.5, -1, False), (-0.3, -2.5, True), (3, -1.2, True)]
 )
 @torch.no_grad()
-def test_none_must_win_clearly(model, none_logit, other_logit, is_none):
+def test_none_must_beat_a_span_clearly(model, none_logit, other_logit, is_none):
     model.judge.clues.weight.zero_()[CLUES.index("none"), 0] = none_logit - other_logit
     model.judge.output.bias.fill_(other_logit)
     assert (make_pipeline(model)(EXAMPLES[0])["explanation"].startswith("the passage does not")) == is_none
+
+
+@pytest.mark.parametrize(
+    ("rival", "order"), [("span", [2, 1, 0]), ("calculation", [1, 2, 0]), ("verdict", [1, 2, 0])]
+)
+def test_only_a_span_wins_over_a_likelier_none(rival, order):
+    assert ranking(["count", "none", rival], [0.1, 0.6, 0.3]) == order
+
+
+@pytest.mark.parametrize(("none", "is_reread"), [(0.1, False), (0.45, True)])
+@torch.no_grad()
+def test_a_calculation_is_reread_only_if_none_is_likelier(model, none, is_reread):
+    qa = make_pipeline(model)
+    [(_, decoder, _)] = qa.answerer.contests([("How many?", "Labor carried 40 seats, Reform 12.")])
+    doubtful = Decoder(decoder.scores, decoder.operations, decoder.passage, decoder.question)
+    doubtful.chances = {"none": none, "sum": 0.3}
+    doubtful.candidates = [doubtful.candidate(0.3, program(decoder.passage.text.string, "sum", "40", "12"))]
+    assert (places_to_reread(doubtful) is not None) == is_reread
 
 
 @pytest.mark.parametrize(("sentences", "is_reread"), [(1, True), (60, False)])
