@@ -8,7 +8,6 @@ from .program_executor import Result
 from .program_quantities import Quantity
 from .program_working import Term
 from .text_passage import Place, Text
-from .text_units import UNITS
 
 # What each sign multiplies a program's odds by, rounded from a log-linear fit on held-out training passages.
 _ODDS = {
@@ -54,10 +53,6 @@ def _steps(term: Term) -> Iterator[Term]:
             yield from _steps(each)
 
 
-def _dimension(amount: Quantity) -> str:
-    return UNITS[amount.unit].dimension if amount.unit else ""
-
-
 def _of_step(step: Term) -> Iterator[str]:
     assert step.primitive
     name, given = step.primitive.name, [term.value for term in step.terms]
@@ -72,7 +67,7 @@ def _of_step(step: Term) -> Iterator[str]:
 def _of_product(product: Quantity, one: Quantity, other: Quantity) -> Iterator[str]:
     if len(product.rates) < len(one.rates) + len(other.rates):
         yield "rate cancels"
-    elif one.units and other.units and not _dimension(one) == _dimension(other) == "length":
+    elif one.units and other.units and not one.dimension == other.dimension == "length":
         yield "units pile up"
 
 

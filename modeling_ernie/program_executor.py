@@ -17,7 +17,6 @@ from .program_tree import Node
 from .program_working import Term, explain
 from .text_display import display_quantity, display_rate
 from .text_passage import Place, Text
-from .text_units import UNITS
 
 # Multiplying by this or more (7, 12, 60) is usually a change of unit that the formula does not name.
 _SMALLEST_CONVERSION = 7
@@ -215,11 +214,7 @@ class _Execution:
 
 def _without_stale_unit(value: Quantity, tree: Node) -> Quantity:
     converts = any(isinstance(each, int) and each >= _SMALLEST_CONVERSION for each in tree.arguments)
-    return (
-        replace(value, units=())
-        if converts and value.unit and UNITS[value.unit].dimension != "money"
-        else value
-    )
+    return replace(value, units=()) if converts and value.unit and value.dimension != "money" else value
 
 
 def _as_kind(term: Term, kind: str) -> Term:

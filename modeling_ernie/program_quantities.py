@@ -32,6 +32,10 @@ class Quantity:
         money = [unit for unit in self.units if UNITS[unit].dimension == "money"]
         return (money or self.units)[0]
 
+    @property
+    def dimension(self) -> str:
+        return UNITS[self.unit].dimension if self.unit else ""
+
     def rounded(self) -> Decimal:
         return round_quotient(self.value) if self.is_quotient or self.is_endless else self.value
 
@@ -74,7 +78,7 @@ def convert(quantity: Quantity, unit: str) -> Quantity:
         if (factor := conversion(quantity.unit, unit)) is None:
             names = [name.replace("_", " ") for name in (quantity.unit, unit)]
             raise Refusal(f"{names[0]} and {names[1]} are unlike units, and neither converts to the other")
-        if factor == 1 and UNITS[quantity.unit].dimension == "money":
+        if factor == 1 and quantity.dimension == "money":
             return quantity  # "Dollars" and "pounds" name the currency that it has.
         quantity = _scaled(quantity, factor)
     return replace(quantity, units=(unit,))

@@ -56,7 +56,7 @@ def test_two_numbers_in_a_sentence_are_not_always_combined(qa):
 
 
 def test_it_keeps_its_accuracy_on_model_labelled_questions(qa):
-    """Neither encoder was trained on these passages, though the judge was fitted on some."""
+    """Neither encoder was trained on these passages, though the judge and the signs were fitted on some."""
     passages = [each for each in read_labels(Path(), ["written"]) if is_held_out(each.context)]
     examples = examples_of(passages[::2])
     scores = score_questions([question for question, _ in examples], ask(qa, examples), score_by_value)
