@@ -9,6 +9,7 @@ from typing import Any
 from .program_calendar import spell_date
 from .program_choices import Program, operand_tree, program_tree
 from .program_errors import ImpossibleProgram, Refusal
+from .program_fractions import reconciled
 from .program_items import Item
 from .program_operations import find_operation
 from .program_primitives import ON_INSTANTS, PRIMITIVES, SCALE_SIZES
@@ -134,6 +135,7 @@ class _Execution:
             if primitive.name in ("forwards", "backwards") and self.is_instant(tree.arguments[1]):
                 raise ImpossibleProgram("a part of a date is no period")
             terms = [self.evaluate(*pair) for pair in zip(tree.arguments, primitive.takes, strict=True)]
+            primitive, terms = reconciled(primitive, terms)
             value = primitive.evaluate(*(term.value for term in terms))
             if primitive.name in ("multiply", "divide"):
                 value = _without_stale_unit(value, tree)

@@ -44,11 +44,8 @@ SCALES = {
     "trillion": 10**12,
 }
 _SMALL = CARDINALS | ORDINALS
-_MULTIPLES = {"twice": 2, "thrice": 3}
-_PARTS = {"half": 2, "quarter": 4} | {name: value for name, value in ORDINALS.items() if 3 <= value <= 10}
-FIRST_WORDS = frozenset(
-    [*_SMALL, *SCALES, *_MULTIPLES, "half", "quarter", "hundredth", "thousandth", "millionth"]
-)
+PARTS = {"half": 2, "quarter": 4} | {name: value for name, value in ORDINALS.items() if 3 <= value <= 10}
+FIRST_WORDS = frozenset([*_SMALL, *SCALES, "hundredth", "thousandth", "millionth"])
 
 _WORD = re.compile(r"[a-z]+\b")
 _NEXT_WORD = re.compile(rf"{JOIN}(and{JOIN})?([a-z]+)\b")
@@ -58,22 +55,6 @@ _SCALE = re.compile(
 )
 _AND_A_PART = re.compile(rf"{JOIN}and{JOIN}(?:a|one){JOIN}(half|quarter)\b")
 _DECIMALS = re.compile(rf"{GAP}point((?:{GAP}(?:{'|'.join(list(CARDINALS)[:10])})\b){{1,20}})")
-_FRACTION = re.compile(rf"([a-z]+)({JOIN})({'|'.join(_PARTS)})(s?)\b({GAP}of\b)?")
-_OF_A_SCALE = re.compile(rf"(?:{JOIN}of)?(?:{JOIN}a)?(?={JOIN}(?:dozen|[mb]illion|trillion)\b)")
-_PERIODS_AFTER = re.compile(
-    rf"{GAP}(?:play|football|action|fiscal|\d{{4}}|(?:the|this|last){GAP}(?:game|year|season))\b"
-)
-_HALF_OF = re.compile(
-    rf"{GAP}(?:of|the|an?|as|his|her|its|their)\b|{JOIN}(?:hour|mile|inch|cup|pound|acre|day)\b"
-)
-_MEASURE_AFTER = re.compile(rf"{JOIN}(?:hour|mile|inch|cup|pound|acre|century|teaspoon|tablespoon)\b")
-_WHICH_PART_BEFORE = re.compile(
-    r"(?:\b(?:the|first|second|last|final|latter|other|each|every|either|this|that|opening|front|back|top|bottom"
-    rf"|left|right|upper|lower|later|early|[a-z]+ern|own|his|her|their|its)|\d(?:st|nd)){JOIN}\Z"
-)
-_NEXT_NOUN = re.compile(rf"{JOIN}(?!(?:to|in|from|since|over|and|between|last)\b)[a-z]")
-_RANKED_AFTER = re.compile(rf"-|{GAP}(?:place|round|quarter|down|grade|party|and|left|later|to|in)\b|,")
-_BY_BEFORE = re.compile(rf"\bby{GAP}\Z")
 
 
 class Reading(NamedTuple):
@@ -111,7 +92,7 @@ def _branches(ordered: list[str]) -> str:
 def read_scales(text: str, end: int, value: Decimal) -> Reading:
     """Extend a value that stops at `end` over "and a half" and rising scale words ("hundred thousand")."""
     if part := _AND_A_PART.match(text, end):
-        end, value = part.end(), EXACT.add(value, Decimal(1) / _PARTS[part[1]])
+        end, value = part.end(), EXACT.add(value, Decimal(1) / PARTS[part[1]])
     scale = last = 1
     while (word := _SCALE.match(text, end)) and SCALES[word[1]] > last:
         end, last = word.end(), SCALES[word[1]]
@@ -124,22 +105,6 @@ def read_scales(text: str, end: int, value: Decimal) -> Reading:
 
 def read_number_words(text: str, start: int) -> Reading | None:
     """Read the longest number that the words at `start` spell, if they spell one."""
-    match = _WORD.match(text, start)
-    if match is None:
-        return None
-    word, end = match[0], match.end()
-    if word in _MULTIPLES:
-        return Reading(end, Decimal(_MULTIPLES[word]))
-    if word in ("half", "quarter"):
-        link = _OF_A_SCALE.match(text, end)
-        if link:
-            return read_scales(text, link.end(), Decimal(1) / _PARTS[word])
-        is_share = _HALF_OF.match(text, end) or match_before(_BY_BEFORE, text, start)
-        if word == "half" and is_share and not match_before(_WHICH_PART_BEFORE, text, start):
-            return Reading(end, Decimal("0.5"))
-        return None
-    if fraction := _read_fraction(text, start):
-        return fraction
     whole = _read_whole(text, start)
     if whole is None or is_ordinal(text, whole.end):
         return whole
@@ -149,37 +114,13 @@ def read_number_words(text: str, start: int) -> Reading | None:
     if part := _AND_A_PART.match(text, whole.end):
         if whole.scale == 1:
             return read_scales(text, whole.end, whole.value)
-        return Reading(part.end(), whole.value + Decimal(whole.scale) / _PARTS[part[1]])
+        return Reading(part.end(), whole.value + Decimal(whole.scale) / PARTS[part[1]])
     return whole
 
 
 def is_ordinal(text: str, end: int) -> bool:
     """Whether the number that stops at `end` is an ordinal."""
     return text.endswith(("th", "st", "nd", "rd"), 0, end) and not text.endswith("thousand", 0, end)
-
-
-def _read_fraction(text: str, start: int) -> Reading | None:
-    match = _FRACTION.match(text, start)
-    if match is None:
-        return None
-    numerator, denominator = 1 if match[1] == "a" else CARDINALS.get(match[1], 0), _PARTS[match[3]]
-    if not 0 < numerator < denominator or bool(match[4]) != (numerator > 1):
-        return None
-    end, value = match.end(4), FRACTIONS.divide(numerator, denominator)
-    if link := _OF_A_SCALE.match(text, end):
-        return read_scales(text, link.end(), value)
-    # "Three quarters" and "one half" are as often periods of a game, and "a third" an ordinal.
-    hyphenated = not match[2].isspace() and match[1] != "a"
-    if hyphenated or (match[3] != "quarter" and match[4]) or (match[5] and not match[4]):
-        return Reading(end, value)
-    if match_before(_WHICH_PART_BEFORE, text, start) or (
-        match[5] and _PERIODS_AFTER.match(text, match.end())
-    ):
-        return None
-    is_share = match[1] == "one" and denominator not in (2, 4) and not _RANKED_AFTER.match(text, end)
-    is_change = match_before(_BY_BEFORE, text, start) and not _NEXT_NOUN.match(text, end)
-    is_measure = denominator in (2, 4) and _MEASURE_AFTER.match(text, end)
-    return Reading(end, value) if match[5] or is_change or is_measure or is_share else None
 
 
 def _next_word(text: str, end: int, allow_and: bool = False) -> tuple[str, int]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from .text_fraction_words import FRACTION_WORDS, read_fraction_words
 from .text_identifiers import find_identifiers
 from .text_measures import CURRENCY, Source
 from .text_number_figures import FRACTION_SIGNS, read_figures
@@ -15,7 +16,7 @@ _MEASURES = (
 )
 _CANDIDATE = re.compile(
     rf"(?P<figures>\d+(?:[.,]\d+)*|[{FRACTION_SIGNS}])"
-    rf"|\b(?:{any_of(FIRST_WORDS)}\b|(?P<article>an?)(?={GAP}(?P<unit>{_PERIODS}|{_MEASURES})\b(?!-)))"
+    rf"|\b(?:{any_of(FIRST_WORDS | FRACTION_WORDS)}\b|(?P<article>an?)(?={GAP}(?P<unit>{_PERIODS}|{_MEASURES})\b(?!-)))"
 )
 _LENGTH_CUE_BEFORE = re.compile(
     r"\b(?:within|for|after|in|than|about|over|under|nearly|almost|around|least|most|to|by|of|only|just|and|is|was"
@@ -81,12 +82,16 @@ def _read_words(text: str, lower: str, match: re.Match[str], floor: int) -> list
     word, start = match[0], match.start()
     if word not in ("first", "second", "one"):
         article = match_before(_ARTICLE_BEFORE, lower, start)
-        if article and article.start() >= floor and (reading := read_number_words(lower, article.start())):
+        if article and article.start() >= floor and (reading := _read_any(lower, article.start())):
             return [(article.start(), reading)]
-    reading = read_number_words(lower, start)
+    reading = _read_any(lower, start)
     if reading is None or (reading.end == match.end() and not _counts_alone(text, lower, match, reading)):
         return []
     return [(start, reading)]
+
+
+def _read_any(lower: str, start: int) -> Reading | None:
+    return read_fraction_words(lower, start) or read_number_words(lower, start)
 
 
 def _counts_alone(text: str, lower: str, match: re.Match[str], reading: Reading) -> bool:
