@@ -67,7 +67,12 @@ def _of_step(step: Term) -> Iterator[str]:
 def _of_product(product: Quantity, one: Quantity, other: Quantity) -> Iterator[str]:
     if len(product.rates) < len(one.rates) + len(other.rates):
         yield "rate cancels"
-    elif one.units and other.units and not one.dimension == other.dimension == "length":
+    elif (
+        one.units
+        and other.units
+        and len(product.units) > 1
+        and {one.dimension, other.dimension} != {"length"}
+    ):
         yield "units pile up"
 
 

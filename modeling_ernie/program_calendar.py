@@ -113,7 +113,7 @@ def shift(date: Date, amount: Decimal, unit: str) -> Date:
     """Return the instant that much later, or earlier for a negative amount. It has the parts of `date`."""
     if unit not in SHIFT_UNITS:
         raise ImpossibleProgram(f"{unit or 'a plain number'} is not a period of time")
-    date = replace(date, rival=None, range_anchor=None)
+    date = replace(date, rival=None, range_anchor=None, days_on=None)
     if unit in _SECONDS_IN and _is_time_alone(date):
         return _at_clock(date, _clock(date) + amount * _SECONDS_IN[unit])[1]
     if unit in _MONTHS_IN:
@@ -233,6 +233,8 @@ def _add_seconds(date: Date, seconds: Decimal) -> Date:
 
 def _on_one_timeline(dates: Sequence[Date]) -> list[Date]:
     """Give every date a year and every time a day, and bring unlike zones to UTC."""
+    if all(date.us_offset for date in dates):
+        dates = [replace(date, utc_offset=date.us_offset) for date in dates]
     zones = {date.utc_offset for date in dates if date.seconds is not None}
     convert = len(zones) > 1 and None not in zones
     placed = list(dates)
@@ -257,6 +259,10 @@ def _is_told_with(one: Date, other: Date) -> bool:
 
 def _is_range(opener: Date, closer: Date) -> bool:
     return closer.range_anchor == opener.anchor and _is_told_with(opener, closer)
+
+
+def _is_days_on(opener: Date, closer: Date) -> bool:
+    return closer.days_on is not None and closer.days_on[0] == opener.anchor and _is_told_with(opener, closer)
 
 
 def _new_years(previous: Date, date: Date) -> int:
@@ -292,7 +298,9 @@ def _with_years(dates: Sequence[Date]) -> list[Date]:
 
 
 def _midnights(previous: Date, date: Date, back: Decimal) -> int:
-    """Return how many midnights (-1, 0 or 1) lie between two times, the second `back` seconds behind."""
+    """Return how many midnights lie between two times, the second `back` seconds behind."""
+    if _is_days_on(previous, date) and date.days_on:
+        return date.days_on[1]
     if not (_is_time_alone(previous) and _is_time_alone(date)):
         if _is_range(previous, date):
             return int(back > 0)
@@ -325,6 +333,7 @@ def _with_days(dates: Sequence[Date], convert: bool) -> list[Date]:
             back = clocks[before] - clocks[index]
             days[index] = days[before] + _midnights(dates[before], dates[index], back)
         moments = [DAY * day + clocks[index] for index, day in days.items()]
-        if max(moments) - min(moments) >= DAY:  # This is a timetable, not the story of one night.
+        is_told = _is_days_on(dates[order[0]], dates[order[-1]])
+        if max(moments) - min(moments) >= DAY and not is_told:  # A timetable, not the story of one night.
             days = dict.fromkeys(days, 0)
     return [_on_day(date, days[index]) if index in days else date for index, date in enumerate(dates)]

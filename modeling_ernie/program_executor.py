@@ -9,11 +9,11 @@ from typing import Any
 from .program_calendar import spell_date
 from .program_choices import Program, operand_tree, program_tree
 from .program_errors import ImpossibleProgram, Refusal
-from .program_fractions import reconciled
 from .program_items import Item
 from .program_operations import find_operation
 from .program_primitives import ON_INSTANTS, PRIMITIVES, SCALE_SIZES
 from .program_quantities import EXACT, Quantity, spell_number
+from .program_reconciling import reconciled
 from .program_tree import Node
 from .program_working import Term, explain
 from .text_display import display_quantity, display_rate

@@ -7,7 +7,7 @@ from typing import Any
 
 from .program_calendar import in_order
 from .program_errors import ImpossibleProgram
-from .program_quantities import Quantity, alike
+from .program_quantities import Quantity, alike, over_one_period
 from .text_dates import Date
 from .text_groups import beside, cell_of, entry
 from .text_passage import Place, Text
@@ -91,7 +91,7 @@ class Item:
 
 def sort_keys(items: Sequence[Item], kind: str) -> list[Any]:
     if kind == "number":
-        return [number.value for number in alike([item.number for item in items])]
+        return [number.value for number in alike(over_one_period([item.number for item in items]))]
     return in_order([item.date for item in items]) if kind == "date" else [item.place for item in items]
 
 

@@ -13,6 +13,16 @@ EXACT = Context(prec=120)
 _UNBOUNDED = Context(prec=MAX_PREC)
 # Only a fraction that never ends, such as a third, is read with more decimals than this.
 _MOST_EXACT_DECIMALS = 45
+# A unit, what it is multiplied by, and the unit that this gives.
+_COMPOUNDS = {
+    **{
+        side: (side, f"square_{side}")
+        for side in ("centimetre", "metre", "kilometre", "inch", "foot", "yard", "mile")
+    },
+    **{f"square_{side}": (side, f"cubic_{side}") for side in ("metre", "inch", "foot")},
+    "square_centimetre": ("centimetre", "millilitre"),
+    **{f"{size}watt": ("hour", f"{size}watt_hour") for size in ("", "kilo", "mega", "giga")},
+}
 
 
 @dataclass(frozen=True)
@@ -70,10 +80,18 @@ def _scaled(quantity: Quantity, factor: Fraction) -> Quantity:
     return replace(quantity, value=value, is_quotient=quantity.is_quotient or not is_exact)
 
 
+def _in_whole_years(period: Quantity, beside: Sequence[str]) -> Quantity:
+    """Twelve months are 52 weeks or 365 days, though one is 4 or 30."""
+    if period.units == ("month",) and not period.value % 12 and {"day", "week"} & set(beside):
+        return replace(period, value=period.value / 12, units=("year",))
+    return period
+
+
 def convert(quantity: Quantity, unit: str) -> Quantity:
     """An amount with no unit is taken to be in the one asked for."""
-    if quantity.units == (unit,):
+    if quantity.units == (unit,) or not unit:
         return quantity
+    quantity = _in_whole_years(quantity, [unit])
     if quantity.unit and quantity.unit != unit:
         if (factor := conversion(quantity.unit, unit)) is None:
             names = [name.replace("_", " ") for name in (quantity.unit, unit)]
@@ -101,6 +119,19 @@ def alike(quantities: Sequence[Quantity]) -> list[Quantity]:
     return [convert(quantity, smallest) if smallest else quantity for quantity in quantities]
 
 
+def over_one_period(rates: Sequence[Quantity]) -> Sequence[Quantity]:
+    """Rates of one kind, per the longest of their periods. Any other amounts stay as they are."""
+    periods = {rate.rates for rate in rates}
+    if len(periods) < 2 or any(len(period) != 1 for period in periods):
+        return rates
+    # Censuses give one density per square mile and per square kilometre, and are asked for the gap.
+    if not rates[0].unit and UNITS[rates[0].rates[0]].dimension == "area":
+        return rates
+    sizes = {rate.rates[0]: conversion(rate.rates[0], rates[0].rates[0]) or 0 for rate in rates}
+    longest = max(sizes, key=sizes.__getitem__)
+    return [convert_rate(rate, rate.unit, longest) for rate in rates] if all(sizes.values()) else rates
+
+
 def total(quantities: Sequence[Quantity]) -> Quantity:
     terms = alike(quantities) or [Quantity(Decimal(0))]
     value = sum((term.value for term in terms), Decimal(0))
@@ -118,8 +149,10 @@ def magnitude(quantity: Quantity) -> Quantity:
 def _cancel(units: Sequence[str], rates: Sequence[str]) -> tuple[Fraction, list[str], list[str]]:
     """What is left once like units above and below the line have cancelled, and their ratio."""
     factor, above, below = Fraction(1), [], list(rates)
-    for unit in units:
-        like = [rate for rate in below if conversion(unit, rate) is not None]
+    for index, unit in enumerate(units):
+        # In 700 ml times 45 cups over 30 cups, it is the cups that cancel.
+        free = [rate for rate in below if rate == unit or rate not in units[index + 1 :]]
+        like = [rate for rate in free if conversion(unit, rate) is not None]
         if not like:
             above.append(unit)
             continue
@@ -129,7 +162,27 @@ def _cancel(units: Sequence[str], rates: Sequence[str]) -> tuple[Fraction, list[
     return factor, above, below
 
 
+def _compound(one: Quantity, other: Quantity) -> Quantity | None:
+    """An area from two lengths, a volume from an area and a length, or an energy from a power and a time."""
+    if one.rates or other.rates or len(one.units) != 1 or len(other.units) != 1:
+        return None
+    pairs = [(one, other), (other, one)]
+    for first, second in sorted(pairs, key=lambda pair: -UNITS[pair[0].unit].size):
+        partner, unit = _COMPOUNDS.get(first.unit, ("", ""))
+        if conversion(second.unit, partner):
+            factor = convert(second, partner)
+            return Quantity(first.value * factor.value, (unit,), (), first.is_quotient or factor.is_quotient)
+    return None
+
+
 def multiply(one: Quantity, other: Quantity) -> Quantity:
+    if compound := _compound(one, other):
+        return compound
+    if one.dimension == other.dimension == "time" and not (one.rates or other.rates):
+        # "8 hours" times "5 days" means hours a day.
+        longer = (conversion(one.unit, other.unit) or 1) > 1
+        one, other = (replace(one, units=()), other) if longer else (one, replace(other, units=()))
+    one, other = _in_whole_years(one, other.rates), _in_whole_years(other, one.rates)
     first, own_units, their_rates = _cancel(one.units, other.rates)
     second, their_units, own_rates = _cancel(other.units, one.rates)
     product = Quantity(

@@ -63,6 +63,7 @@ _STRONG_MONTH_CUE_BEFORE = re.compile(
     rf"\b(?:in|since|until|till|during|from|between|early|late|end of){GAP}\Z"
 )
 _MONTH_LINK_BEFORE = re.compile(rf"\b(?!may)(?:{MONTH_NAME}){RANGE_LINK}\Z")
+_MONTH_LINK_AFTER = re.compile(rf"(?: ?[-–] ?| to )(?:{MONTH_NAME})\b")
 _DAY_CUE_BEFORE = re.compile(rf"\b(?:on|by|from|to|and|since|until|till|before|after|between|due){GAP}\Z")
 _PHRASE_ENDS = re.compile(
     rf"\s{{0,9}}(?:[.?!;)|]|\d\d?:\d\d|\Z)|,(?! (?:in|at|by|if)\b)"
@@ -235,6 +236,8 @@ def _is_month(text: str, lower: str, name: re.Match[str], days: list[re.Match[st
         return cued and (not everyday_word or _PHRASE_ENDS.match(lower, end) is not None)
     if match_before(_MONTH_CUE_BEFORE, lower, start):
         return not (short and _NAME_AFTER.match(text, end))
+    if _MONTH_LINK_AFTER.match(lower, end):  # "Jan-Jun"
+        return True
     if short or _NAME_AFTER.match(text, end):
         return False
     if not everyday_word:

@@ -2,6 +2,7 @@
 
 import re
 
+from .text_date_cues import WEEKDAY
 from .text_date_forms import RANGE_LINK, DateForm
 from .text_number_words import GAP
 from .text_numbers import match_before
@@ -27,6 +28,7 @@ _REACH, _PERIOD_REACH = 60, 160
 
 _CLAUSE = r"(?:[^.;\d]|\.(?! ))*\Z"
 _RANGE = re.compile(
+    rf"(?:{GAP}(?:this{GAP}(?:morning|afternoon|evening)|today|tonight|{WEEKDAY}))?"
     rf"(?:{GAP}?[-–—−]{GAP}?|,?{GAP}(?:to|until|till|through|thru){GAP})(?:(?:the|early|late|mid)(?:{GAP}|-))?"
 )
 _AND = re.compile(rf"{GAP}and{GAP}")

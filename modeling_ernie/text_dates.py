@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 
 from .text_bare_years import find_bare_years
 from .text_date_cues import WEEKDAY, Headers
@@ -26,6 +27,13 @@ _DATE_FOLLOWS = re.compile(
 )
 _NEW_LINE_OPENS = re.compile(r"\d(\s{1,18})(?=[A-Z][a-z]+\b)")
 _UNTIL_BEFORE = re.compile(rf"\b(?:to|until|till|by|before){GAP}\Z")
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAY_BEFORE = re.compile(rf"\b({WEEKDAY}),?{GAP}(?:at{GAP})?\Z")
+_TO_WEEKDAY = re.compile(rf"{GAP}(?:to|until|till|through|[-–—]){GAP}({WEEKDAY}),?{GAP}(?:at{GAP})?")
+_NEXT_DAY_AFTER = re.compile(
+    rf" ?\(?\+1(?: day)?(?![\w:]|\.\d| \(?\d)"
+    rf"|{GAP}\(?(?:the{GAP})?(?:next|following){GAP}(?:day|morning|afternoon|evening)\b"
+)
 _YEAR_FOLLOWS = re.compile(r" ((?:19|20)\d\d)(?!\w|[-/.:]\d)")
 
 
@@ -47,10 +55,12 @@ class Date:
     seconds: int | None = None  # Since midnight.
     subsecond: Decimal = Decimal(0)
     utc_offset: int | None = None  # In seconds ahead of UTC.
+    us_offset: int | None = None  # The winter offset of a zone such as "ET", which names no season.
     seconds_written: bool = False
     twelve_hour: bool = False  # Written with am or pm.
     quarter: int | None = None  # A quarter's `month` is its first.
     range_anchor: int | None = None  # The anchor of the date that opens the period which this one ends.
+    days_on: tuple[int, int] | None = None  # The anchor of an earlier time, and the midnights told since.
     rival: "Date | None" = None  # The day-first reading, where the text leaves the order open.
 
 
@@ -131,7 +141,24 @@ def _read_last_year(lower: str, form: DateForm) -> None:
 def _read(lower: str, forms: list[DateForm]) -> list[Date]:
     link_periods(lower, forms)
     years = iter(fill_years(lower, [form for form in forms if form.year or form.month]))
-    return [_date(form, next(years) if form.year or form.month else None) for form in forms]
+    dates = [_date(form, next(years) if form.year or form.month else None) for form in forms]
+    return dates[:1] + [_with_days_on(lower, *pair) for pair in pairwise(dates)]
+
+
+def _with_days_on(lower: str, first: Date, second: Date) -> Date:
+    """Count the midnights of "Friday 6pm to Monday 8am" and "10:00 the next day"."""
+    if first.seconds is None or second.seconds is None or second.day:
+        return second
+    if _NEXT_DAY_AFTER.match(lower, second.end):
+        return replace(second, days_on=(first.anchor, 1))
+    period = (
+        match_before(_WEEKDAY_BEFORE, lower, first.start),
+        _TO_WEEKDAY.fullmatch(lower, first.end, second.start),
+    )
+    if period[0] and period[1]:
+        days = _WEEKDAYS.index(period[1][1][:3]) - _WEEKDAYS.index(period[0][1][:3])
+        return replace(second, days_on=(first.anchor, days % 7))
+    return second
 
 
 def _date(form: DateForm, year: int | None) -> Date:
@@ -162,6 +189,7 @@ def _with_clock(date: Date, clock: Clock) -> Date:
         seconds=clock.seconds,
         subsecond=clock.subsecond,
         utc_offset=clock.utc_offset,
+        us_offset=clock.us_offset,
         seconds_written=clock.seconds_written,
         twelve_hour=clock.twelve_hour,
     )

@@ -48,13 +48,22 @@ _OPEN_QUOTE = re.compile(r"(?:(?<!\d)\"(?![\s.,;)])|“|''|``)[^\"”]*\Z")
 _LONGEST_QUOTE = 600
 _FEET_BEFORE = re.compile(r"(?:\d['’′]|ft\.?|feet|foot|[\d\"” ][x×]),? ?\Z")
 _PER = re.compile(
-    rf"(?:\.?{GAP}?/{GAP}?|(?:{GAP}(?!(?:in|for|and|or|to|of|with|after|than|over|within|on|at)\b)[a-z]+){{0,2}}?"
+    rf"(?:(?:(?:/| )[a-z]{{3,}}(?=/))?\.?{GAP}?/{GAP}?"
+    rf"|(?:{GAP}(?!(?:in|for|and|or|to|of|with|after|than|over|within|on|at)\b)[a-z]+){{0,2}}?"
     rf"{JOIN}(?P<word>per|an?|each|every){JOIN})(?P<unit>{UNIT_SPELLING})"
     rf"(?!{GAP}(?:later|earlier|ago|prior)\b)"
     rf"|{GAP}(?P<adverb>hourly|daily|weekly|fortnightly|monthly|quarterly|yearly|annually|p\.a\b)"
+    rf"|{GAP}?(?P<short>pcm|p/?[hw]|p/m|pa)\b"
 )
 _OFFSET_AFTER = re.compile(rf"{GAP}(?:after|before)\b")
-_PER_ADVERBS = {"daily": "day", "annually": "year", "p.a": "year"}
+_PER_ADVERBS = {"daily": "day", "annually": "year", "annual": "year", "p.a": "year"}
+_PER_ADVERBS |= {"pa": "year", "pcm": "month", "pm": "month", "pw": "week", "ph": "hour"}
+_PERIOD_BEFORE = re.compile(
+    r"(?<![-\w])(hourly|daily|day(?= rate)|nightly|weekly|fortnightly|monthly|quarterly|yearly|annual)"
+    r" (?:[a-z]+ )?"
+    r"(?:rate|fee|salary|wage|pay|rent|charge|price|premium|subscription|(?:re)?payment|instal?lment|allowance)s?"
+    rf"(?: (?:of|is|are|was|will be))?:?[ \t]{{1,8}}{CURRENCY}? ?\Z"
+)
 _WEIGHT_WORD = re.compile(r"weigh|heav|light|\b(?:lbs?|kg|ounces?|oz|tons?|tall|fat)\b|(?<=pound)s? of\b")
 _MONEY_WORD = re.compile(
     r"£|\b(?:cost|pa(?:id|y)|price|fee|worth|spen[dt]|earn|salar|wage|fine[ds]?\b|ow(?:e|ing)|debt|loan|rent"
@@ -102,8 +111,11 @@ _LOWER_CASE_ONLY = frozenset(
 )
 _DECADE_BEFORE = re.compile(rf"(?:\b(?:the|his|her|their|my|early|late|mid|and|or){JOIN}|['’]|[a-z]-)\Z")
 _MINUTES_BEFORE = re.compile(rf"\d ?(?:h|hrs?){GAP}?\Z")
+_HOURS_AFTER = re.compile(r" ?\d\d?h")
 _SECONDS_AFTER = re.compile(rf"{GAP}?\d\d?(?:\.\d+)? ?s\b")
-_TIMING_BEFORE = re.compile(r"(?:\b(?:took|takes|lasted|waited|timeout(?: of)?|every|duration|ttl):? )\Z")
+_TIMING_BEFORE = re.compile(
+    r"(?:\b(?:took|takes|lasted|waited|timeout(?: of)?|every|duration|ttl|prep|cook|layover|eta):? )\Z"
+)
 _TIMING_AFTER = re.compile(
     rf"{GAP}(?:time-?out|timer|delay|interval|ttl|cool-?down|back-?off|latency|pause|grace period)s?\b"
 )
@@ -237,11 +249,13 @@ def read_measure(source: Source, start: int, end: int, value: Decimal) -> Measur
     if currency and not (currency == source.dollar and measure.unit in DOLLARS):
         measure = Measure(currency, "", measure.end if measure.unit == currency else end)
     rate = None if measure.per else _PER.match(source.lower, measure.end)
+    if currency and (named := _period_of_price(source.lower, start, rate)):
+        return Measure(measure.unit, _period_named(named), rate.end() if rate else measure.end)
     if rate is None or (not measure.unit and YEAR.fullmatch(source.lower, start, end) and not rate["word"]):
         return measure
-    if adverb := rate["adverb"]:
-        per = _PER_ADVERBS.get(adverb, adverb.removesuffix("ly"))
-        return Measure(measure.unit, per, rate.end()) if measure.unit else measure
+    if not rate["unit"]:
+        is_rate = rate["adverb"] and measure.unit
+        return Measure(measure.unit, _period_named(rate["adverb"]), rate.end()) if is_rate else measure
     per = source.unit_named(rate["unit"])
     if not per or UNITS[per].dimension in ("percent", "money") or rate["unit"] == "in":
         return measure
@@ -255,6 +269,18 @@ def read_measure(source: Source, start: int, end: int, value: Decimal) -> Measur
         ):
             return measure
     return Measure(measure.unit, per, rate.end())
+
+
+def _period_of_price(lower: str, start: int, rate: re.Match[str] | None) -> str:
+    """The period of "£900 pcm", or of "a monthly fee of $10"."""
+    if rate:
+        return (rate["short"] or "").replace("/", "")
+    named = _PERIOD_BEFORE.search(lower, max(0, start - NEARBY), start)
+    return named[1] if named else ""
+
+
+def _period_named(word: str) -> str:
+    return _PER_ADVERBS.get(word) or unit_named(word.removesuffix("ly")) or ""
 
 
 def _is_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool:
@@ -337,7 +363,8 @@ def _is_letter_a_unit(source: Source, start: int, end: int, match: re.Match[str]
             digits.endswith("0") and len(digits) > 2 or match_before(_DECADE_BEFORE, source.lower, start)
         )
     if letter in "dp":  # "3d", "2d Cir." and "1080p"
-        return not link and (len(digits) < 3 or "." in digits) and digits + letter not in ("2d", "3d")
+        is_word = digits + letter in ("2d", "3d") and not _HOURS_AFTER.match(source.lower, match.end())
+        return not link and (len(digits) < 3 or "." in digits) and not is_word
     if source.text[match.start("unit")].isupper():  # "5G" and "10 W Main Street"
         return (len(digits) > 2 or letter != "g") and not (
             link and digits.isdecimal() and _NAME_AFTER.match(source.text, match.end())

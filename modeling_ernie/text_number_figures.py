@@ -77,6 +77,16 @@ _MILLIONS_OF = re.compile(
 )
 _MONEY_LABEL = re.compile(rf"(?:[{CURRENCY_SIGNS}]|\b(?:{CURRENCY_CODES}))\)?[ \t]*(?:\||$)", re.MULTILINE)
 _HEADER_REACH = 600
+_SIGN_AFTER = re.compile(rf"[{CURRENCY_SIGNS}](?!\d)")
+_RECEIPT_PRICE = re.compile(r"\d+\.\d\d[bt][ \t]*\r?$", re.MULTILINE)
+_RECEIPT_WORD = re.compile(r"\b(?:sub-? ?total|cashier|tendered|change due|receipt)\b")
+# "Visitors fell from 1.2m to 1.1m": only a verb and its figures stand between the subject and the number.
+_MILLIONS_BEFORE = re.compile(
+    r"\b(?:users|visitors|customers|subscribers|passengers|viewers|votes|downloads|population|audience|turnover"
+    r"|revenues?|sales|profits?):?"
+    r"(?: (?:[a-z]+ed|is|was|were|rose|fell|grew|hit|of|from|to|by|at|up|down|[\d.,]+m?))* \Z"
+)
+_SUBJECT_REACH = 64
 _TIMES_BEFORE = re.compile(r"(?<![\w.])(?!0x)(?:\d+(?:\.\d+)?x)+\Z")
 _TIMES_A_PRICE = re.compile(r"(?<=\d x)\d+\.\d\d\b(?!\.\d)")
 _MONEY_RANGE_BEFORE = re.compile(rf"[{CURRENCY_SIGNS}][\d.]+[kmb]?(?:[-–]|{GAP}to{GAP})\Z")
@@ -85,6 +95,7 @@ LABEL_BEFORE = re.compile(
     rf"(?:\b(?:{MONTH_NAME}|week|day|round|game|season|chapter|page|section|article|route|room|phase|stage"
     rf"|level|grade|age|aged|number|no|figure|table|quarter|year)\.?{GAP}|#|\d[-–:/]|\d{GAP})\Z"
 )
+_OWN_FIGURE_BEFORE = re.compile(r"\b(?:fy|(?:qty|invoice|item)[.:]? )\Z")
 _YEAR_CUE_BEFORE = re.compile(rf"\b(?:in|ad){GAP}\Z")
 
 
@@ -203,6 +214,8 @@ def _is_plausible_grouping(lower: str, spaced: re.Match[str]) -> bool:
         return True
     if match_before(LABEL_BEFORE, lower, start) or _COMPOUND_AHEAD.match(lower, end):
         return False
+    if match_before(_OWN_FIGURE_BEFORE, lower, start):
+        return False
     if spaced.start(1) - start == 3 and match_before(_YEAR_CUE_BEFORE, lower, start):
         return False
     # A line break between numbers is a wrap only in the middle of a sentence, not in a column or a list.
@@ -244,6 +257,14 @@ def _is_scale(source: Source, start: int, short: re.Match[str]) -> bool:
     written, digits = source.text[short.start(2) : end], lower[start : short.start()]
     if letters in _ALWAYS_SCALES:
         return True
+    if (
+        letters in ("b", "t")
+        and _RECEIPT_PRICE.match(lower, start)
+        and _RECEIPT_WORD.search(lower, max(0, start - _HEADER_REACH), end + _HEADER_REACH)
+    ):
+        return False
+    if letters in ("k", "m") and _SIGN_AFTER.match(lower, end):  # "12 M€"
+        return True
     if currency_before(source, start) or match_before(_MONEY_RANGE_BEFORE, lower, start):
         # On a receipt, a letter after "$4.99" is its tax code, and "CR" a credit.
         return not (short[1] and re.search(r"\.\d\d\Z", digits) and letters in ("b", "k", "t", "cr"))
@@ -264,7 +285,10 @@ def _is_scale(source: Source, start: int, short: re.Match[str]) -> bool:
     if letters == "mm":
         return written != "mm" and _is_mm_millions(source, start, end, is_counted)
     is_figure = "." in digits or fills_cell(lower, start, end) and letters != "b"
-    return is_counted or (written.isupper() and is_figure)
+    is_many = (
+        letters == "m" and _MILLIONS_BEFORE.search(lower, max(0, start - _SUBJECT_REACH), start) is not None
+    )
+    return is_counted or is_many or (written.isupper() and is_figure)
 
 
 def _is_mm_millions(source: Source, start: int, end: int, is_counted: bool) -> bool:

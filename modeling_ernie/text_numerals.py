@@ -16,7 +16,8 @@ _MEASURES = (
 )
 _CANDIDATE = re.compile(
     rf"(?P<figures>\d+(?:[.,]\d+)*|[{FRACTION_SIGNS}])"
-    rf"|\b(?:{any_of(FIRST_WORDS | FRACTION_WORDS)}\b|(?P<article>an?)(?={GAP}(?P<unit>{_PERIODS}|{_MEASURES})\b(?!-)))"
+    rf"|\b(?:{any_of(FIRST_WORDS | FRACTION_WORDS)}\b"
+    rf"|(?P<article>an?)(?={GAP}(?P<unit>{_PERIODS}|{_MEASURES})\b(?!-)))"
 )
 _LENGTH_CUE_BEFORE = re.compile(
     r"\b(?:within|for|after|in|than|about|over|under|nearly|almost|around|least|most|to|by|of|only|just|and|is|was"

@@ -6,6 +6,7 @@ from collections import defaultdict
 from operator import attrgetter
 
 from .text_captions import NO_CAPTION, Caption, find_scale_captions, read_label
+from .text_durations import join_durations
 from .text_layout import Block, Cell, Layout, Table
 from .text_measures import YEAR, Source
 from .text_number_figures import LABEL_BEFORE
@@ -34,7 +35,7 @@ _AFTER_A_FIGURE = re.compile(r"\W*(?:\(\w\)\W*|\[\w+\]\W*|[A-Za-z]{1,3}\W*)?")
 def read_quantities(layout: Layout) -> list[Number]:
     """Return the numbers of a document in order, each at its full value and with its unit."""
     source = Source(layout.closed)
-    numbers = find_numbers(source.text)
+    numbers = join_durations(source.lower, find_numbers(source.text), layout.column_headers())
     captions = [
         caption
         for block in layout.blocks

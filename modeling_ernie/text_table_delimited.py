@@ -160,7 +160,8 @@ def find_csv_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
             if mark in lines[i].text and mark in lines[i + 1].text and _may_head_csv(lines[i], mark):
                 rows, stop = _csv_rows(lines, range(i, free.stop), bare, mark)
                 is_apart = not any(lines[j].text.strip() for j in (i - 1, stop) if 0 <= j < len(lines))
-                if _is_csv(cell_texts(rows, bare), f"{mark} " in _unquoted(lines[i]), is_apart):
+                is_spaced, is_next_spaced = (f"{mark} " in _unquoted(line) for line in lines[i : i + 2])
+                if _is_csv(cell_texts(rows, bare), is_spaced, is_apart):
                     quotes = DOUBLED_QUOTE.finditer(bare, lines[i].start, lines[stop - 1].end)
                     ends = [Line(row[-1][1], "") for row in rows]
                     padded = [
@@ -171,7 +172,8 @@ def find_csv_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
                         i, stop, padded, inner_marks=[(found.start(), found.start() + 1) for found in quotes]
                     )
                     break
-                if len(rows) > 2:  # reading them again from each row would take quadratic time
+                # Reading them again from each row would take quadratic time. Only a title is stepped over.
+                if len(rows) > 2 and (is_next_spaced or not is_spaced):
                     break
                 stop = i + 1
         i = stop

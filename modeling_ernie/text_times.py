@@ -19,6 +19,8 @@ _ZONES: dict[str, float | None] = {
     "chst": 10, "nzst": 12, "nzdt": 13, "ist": None, "ast": None, "sst": None, "et": None, "ct": None,
     "mt": None, "pt": None,
 }  # fmt: skip
+# These change their clocks together, so they compare with each other all year.
+_US_ZONES = {"et": -5, "ct": -6, "mt": -7, "pt": -8}
 _HOUR_WORDS = list(CARDINALS)[1:13]
 _HOUR_WORD = "|".join(_HOUR_WORDS)
 _PAST = {"half past": 30, "quarter past": 15, "quarter after": 15, "quarter to": -15}
@@ -63,6 +65,17 @@ _OFFSET = re.compile(r" ?(?P<shift>[-+−](?:0\d|1[0-4])(?::?(?:00|30|45))?)(?!\
 _LINK = rf"(?:{GAP}?[-–—−]{GAP}?|{GAP}(?:to|until|till|through|and|or){GAP})"
 _RANGE = re.compile(_LINK)
 _OPENER = re.compile(rf"{_STARTS}(?<!\d[-/])(?P<hour>\d\d??)(?:[.]?(?P<minute>[0-5]\d))?{_LINK}\Z")
+_BARE_HOURS = re.compile(
+    rf"(?=\d){_STARTS}(?<!\d[-/])(?P<first>(?P<packed>[01]\d[0-5][05])|[6-9]|1[0-2])"
+    r"(?: ?[-–] ?| (?:to|until|till) )"
+    r"(?P<last>(?(packed)(?:[01]\d|2[0-3])[0-5][05]|[1-9]))"
+    rf"(?=[.,;)](?!\d)|[ \t]*(?:[|\r\n]|\Z)| (?:on|and|every|daily|with|weekdays|{WEEKDAY})s?\b)"
+)
+_OPENING_BEFORE = re.compile(
+    rf"\b(?:open|hours|shifts?|work(?:s|ed|ing)?|daily|weekdays|weekends|(?<!on ){WEEKDAY}s?)"
+    r"(?: (?:is|are|from))?[:,]?[ \t|]+\Z"
+)
+_OPENING_REACH = 32
 _LABEL_BEFORE = re.compile(rf"\b(?:{MONTH_NAME}|day|week|room|session|item|no|gate|platform)\.?{GAP}\Z")
 _BETWEEN_BEFORE = re.compile(rf"\b(?:between|at){GAP}\Z")
 _AT_BEFORE = re.compile(rf"(?:\b(?:at|from|until|till|by|between|before|after)|@){GAP}\Z")
@@ -102,12 +115,18 @@ class Clock:
     seconds_written: bool = False
     twelve_hour: bool = False
     doubtful: bool = False
+    us_offset: int | None = None
 
 
 def find_clocks(text: str, lower: str, headers: Headers) -> list[Clock]:
     """Return the text's times of day in order, each end of a range apart."""
     clocks: list[Clock] = []
-    found = [*_in_figures(text, lower), *_in_words(text, lower), *_with_a_point(lower, headers)]
+    found = [
+        *_in_figures(text, lower),
+        *_in_words(text, lower),
+        *_with_a_point(lower, headers),
+        *_as_bare_hours(lower),
+    ]
     for clock in sorted(found, key=lambda clock: clock.start):
         previous = clocks[-1] if clocks else None
         if previous and clock.start < previous.end:
@@ -193,6 +212,17 @@ def _with_a_point(lower: str, headers: Headers) -> Iterator[Clock]:
         yield Clock(*match.span(), match.start(), int(match["hour"]) * HOUR + int(match["minute"]) * MINUTE)
 
 
+def _as_bare_hours(lower: str) -> Iterator[Clock]:
+    """Read "open 9-5" and "shift 0900-1730"."""
+    for match in _BARE_HOURS.finditer(lower):
+        first, last = int(match["first"]), int(match["last"])
+        is_day = first < last if len(match["first"]) == 4 else last < first
+        if is_day and _OPENING_BEFORE.search(lower, max(0, match.start() - _OPENING_REACH), match.start()):
+            for edge in ("first", "last"):
+                hour, minute = int(match[edge][:2]), int(match[edge][2:] or 0)
+                yield Clock(*match.span(edge), match.start(edge), hour * HOUR + minute * MINUTE)
+
+
 def _in_words(text: str, lower: str) -> Iterator[Clock]:
     if not any(word in lower for word in _HAS_WORDS) and not _WORD_HALF.search(lower):
         return
@@ -234,6 +264,7 @@ def _read_zone(text: str, lower: str, clock: Clock) -> bool:
         if hours is None and not text[zone.start("name")].isupper() and not clock.twelve_hour:
             return False
         clock.utc_offset = None if hours is None else int(hours * HOUR)
+        clock.us_offset = _US_ZONES.get(zone["name"], 0) * HOUR or None
     else:
         zone = _OFFSET.match(lower, clock.end)
         if zone is None:

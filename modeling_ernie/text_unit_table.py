@@ -56,6 +56,7 @@ stone 6350.29318 | |
 ton 907184.74 | short ton |
 long_ton 1016046.9088 | |
 volume millilitre
+microlitre 1e-3 | | µL, μL, uL
 millilitre 1 | cubic centimetre | ml, cc, cm³, cm3
 centilitre 10 | | cl
 decilitre 100 | | dl

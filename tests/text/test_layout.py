@@ -316,3 +316,9 @@ def test_a_table_that_cannot_be_spelled_is_an_error(rows, spelling, cause):
 def test_a_footnote_mark_leaves_its_word_and_a_power_stays():
     layout = read_layout("Ann Lee¹ and Bo Wu²,³ met Cy Ray² on 5 km² to discuss mc², 10³ and Ca²⁺.")
     assert layout.plain == "Ann Lee  and Bo Wu    met Cy Ray  on 5 km² to discuss mc², 10³ and Ca²⁺."
+
+
+def test_a_title_with_as_many_commas_as_the_header_hides_no_table():
+    text = "loaded 64,000 rows, 9,000 held out\nepoch,loss,accuracy,minutes\n1,2.10,61.5,14\n2,1.45,72.0,13\n"
+    [table] = read_layout(text).tables
+    assert (len(table.rows), table.start) == (3, text.index("epoch"))

@@ -42,6 +42,8 @@ CASES = [
     ("a touchdown at 8:23", ""),
     ("a ratio of 1:10, a 1:20 dilution, 16:9, 4.5:1, John 3:16", ""),
     ("it took 1h30 or 1500 hours, 25:10 or 00:1a:22:33:44:55", ""),
+    ("Open 9-5, Sat 10 to 4. Shift 0900-1730", "09:00; 17:00; 10:00; 16:00; 09:00; 17:30"),
+    ("They won 9-5 on Sunday, on Monday 10-4, and work 8-3 shifts", ""),
     ("0.8% (2007 est.) saw Midnight Express", "2007"),
 ]
 
