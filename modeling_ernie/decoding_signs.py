@@ -5,13 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from .program_choices import Program
 from .program_executor import Result
+from .program_primitives import ROUNDINGS
 from .program_quantities import Quantity
+from .program_reconciling import is_fraction
 from .program_working import Term
 from .text_passage import Place, Text
 
-# What each sign multiplies a program's odds by, rounded from a log-linear fit on held-out training passages.
+# What each sign multiplies a program's odds by, fitted on labelled passages that the model was not trained on.
 _ODDS = {
     "rate cancels": 4.0,
+    "takes a fraction": 5.0,
+    "only a fraction": 0.1,
+    "rounds nothing": 0.1,
     "units pile up": 0.25,
     "terms far apart": 0.5,
     "turns negative": 0.2,
@@ -38,8 +43,10 @@ def signs(program: Program, result: Result, passage: Text) -> set[str]:
         return {"open bracket"}
     if program.operation == "count":
         return set(_of_count(program.operands[0].items, passage))
-    if not isinstance(root, Term) or program.operation == "number":
+    if not isinstance(root, Term):
         return set()
+    if program.operation == "number":
+        return {"only a fraction"} if is_fraction(root.terms[0]) else set()
     found = {sign for step in _steps(root) for sign in _of_step(step)}
     if program.operation in _SIGNED_OPERATIONS:
         found -= {"turns negative", "over the whole"}
@@ -58,6 +65,10 @@ def _of_step(step: Term) -> Iterator[str]:
     name, given = step.primitive.name, [term.value for term in step.terms]
     if name == "multiply":
         yield from _of_product(step.value, *given)
+        if sum(map(is_fraction, step.terms)) == 1:
+            yield "takes a fraction"
+    elif name in ROUNDINGS and step.terms[0].items and step.value.value == given[0].value:
+        yield "rounds nothing"
     elif name in ("add", "subtract", "gap") and all(term.primitive or term.items for term in step.terms):
         yield from _of_sum(step.value, *given)
     elif name == "percent" and abs(step.value.value) > 100:

@@ -178,10 +178,8 @@ def _compound(one: Quantity, other: Quantity) -> Quantity | None:
 def multiply(one: Quantity, other: Quantity) -> Quantity:
     if compound := _compound(one, other):
         return compound
-    if one.dimension == other.dimension == "time" and not (one.rates or other.rates):
-        # "8 hours" times "5 days" means hours a day.
-        longer = (conversion(one.unit, other.unit) or 1) > 1
-        one, other = (replace(one, units=()), other) if longer else (one, replace(other, units=()))
+    if one.dimension == "time" and (conversion(one.unit, other.unit) or 0) > 1:
+        one, other = other, one  # The first unit is the product's: 5 days of 8 hours are 40 hours.
     one, other = _in_whole_years(one, other.rates), _in_whole_years(other, one.rates)
     first, own_units, their_rates = _cancel(one.units, other.rates)
     second, their_units, own_rates = _cancel(other.units, one.rates)

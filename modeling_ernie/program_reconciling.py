@@ -11,12 +11,12 @@ def reconciled(primitive: Primitive, terms: list[Term]) -> tuple[Primitive, list
     amounts = [term for term in terms if term.kind == "number"]
     if primitive.name == "part":
         terms = [_from_basis_points(term) for term in terms]
-    if any(map(_is_fraction, amounts)):
+    if any(map(is_fraction, amounts)):
         has_percent = any(term.value.dimension == "percent" for term in amounts)
         if primitive.name == "part" and not has_percent:
             return PRIMITIVES["multiply"], terms
         if primitive.name == "remainder" or (has_percent and primitive.name not in _SCALING):
-            return primitive, [_as_percent(term) if _is_fraction(term) else term for term in terms]
+            return primitive, [_as_percent(term) if is_fraction(term) else term for term in terms]
     # Arithmetic can leave a stale period behind, so only rates that are read are converted.
     elif len(amounts) == 2 and primitive.name not in _SCALING and all(term.items for term in amounts):
         rates = over_one_period([term.value for term in amounts])
@@ -24,7 +24,7 @@ def reconciled(primitive: Primitive, terms: list[Term]) -> tuple[Primitive, list
     return primitive, terms
 
 
-def _is_fraction(term: Term) -> bool:
+def is_fraction(term: Term) -> bool:
     """A decimal such as the 0.5 under "Fee (%)" may be a percentage already."""
     if term.kind != "number" or term.value.unit or not 0 < term.value.value < 1:
         return False
@@ -32,7 +32,7 @@ def _is_fraction(term: Term) -> bool:
         item = term.items[0]
         number = item.text.number_at(item.place)
         return number is not None and not {".", ","} & set(item.text.layout.plain[number.start : number.end])
-    return term.primitive is PRIMITIVES["add"] and all(map(_is_fraction, term.terms))
+    return term.primitive is PRIMITIVES["add"] and all(map(is_fraction, term.terms))
 
 
 def _as_percent(term: Term) -> Term:

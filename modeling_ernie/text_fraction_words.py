@@ -26,12 +26,14 @@ _WHICH_PART_BEFORE = re.compile(
 )
 _NEXT_NOUN = re.compile(rf"{JOIN}(?!(?:to|in|from|since|over|and|between|last)\b)[a-z]")
 _RANKED_AFTER = re.compile(rf"-|{GAP}(?:place|round|quarter|down|grade|party|and|left|later|to|in)\b|,")
+_LOWEST_RANK = 6
 _BY_BEFORE = re.compile(rf"\bby{GAP}\Z")
 _DEGREE_AFTER = re.compile(
-    rf"{GAP}(?:off|full|empty|(?:more|less|fewer)(?={GAP}than|[.,;])|(?:cheap|dear|bigg|larg|small|high|low)er)\b"
+    rf"{GAP}(?:off|full|empty|as{GAP}m(?:uch|any)"
+    rf"|(?:more|less|fewer)(?={GAP}than|[.,;])|(?:cheap|dear|bigg|larg|small|high|low)er)\b"
 )
 _PAID_BEFORE = re.compile(
-    rf"\b(?:pa(?:ys?|id)|costs?|charge[sd]?|earns?|(?:paid|charged|billed){GAP}at){GAP}\Z"
+    rf"\b(?:pa(?:ys?|id)|costs?|charge[sd]?|earns?|is|(?:paid|charged|billed){GAP}at){GAP}\Z"
 )
 _CLAUSE_ENDS = re.compile(rf"[.,;]|\s*\Z|{GAP}(?:and|but|on|for|if|after)\b")
 _MULTIPLIED_AFTER = re.compile(rf"{GAP}(?:that|the|what|its|his|her|their|last)\b|{JOIN}(?:time|pay|rate)\b")
@@ -47,9 +49,13 @@ _PREDICATE_AFTER = re.compile(
 )
 _WHOLE = re.compile(r"\d|\b(?:[a-z]+(?:teen|ty)|dozen|hundred|thousand)\b")
 _WHOLE_REACH = 160
+# "Dad ate three eighths and Kit a quarter."
+_ANOTHER_PART = re.compile(
+    r"\b(?:thirds|(?:fif|six|eigh|ten)ths|(?:half|third|quarters?) of (?:it|them))\b[^.]*\Z"
+)
 # "Two were hurt and a third was missing" counts on.
 _COUNTING_ON = re.compile(
-    r"\b(?:one|two|three|four|both|first|second|another)\b(?![- ](?:third|fifth|quarter))[^.]*\Z"
+    r"\b(?:one|two|three|four|both|first|second|another)\b(?![- ](?:[a-z]+th|third|quarter))[^.]*\Z"
 )
 
 
@@ -91,7 +97,8 @@ def _read_fraction(text: str, start: int) -> Reading | None:
         match[5] and _PERIODS_AFTER.match(text, match.end())
     ):
         return None
-    is_share = match[1] == "one" and denominator not in (2, 4) and not _RANKED_AFTER.match(text, end)
+    is_ranked = denominator in (2, 4) or denominator <= _LOWEST_RANK and _RANKED_AFTER.match(text, end)
+    is_share = match[1] == "one" and not is_ranked
     is_change = match_before(_BY_BEFORE, text, start) and not _NEXT_NOUN.match(text, end)
     is_measure = denominator in (2, 4) and _MEASURE_AFTER.match(text, end)
     is_fraction = match[5] or is_change or is_measure or is_share or _stands_alone(text, start, end)
@@ -107,6 +114,8 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
     if _DEGREE_AFTER.match(text, end) or _is_paid(text, start, end):
         return True
     reach = max(0, start - _WHOLE_REACH), start
+    if _CLAUSE_ENDS.match(text, end) and _ANOTHER_PART.search(text, *reach):
+        return True
     is_ordinal = text.endswith(("rd", "th"), 0, end) and _COUNTING_ON.search(text, *reach)
     return bool(
         _PREDICATE_AFTER.match(text, end)

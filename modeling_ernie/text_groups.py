@@ -6,7 +6,9 @@ from collections.abc import Callable
 
 from .text_layout import Cell
 from .text_number_words import match_before
+from .text_numbers import Number
 from .text_passage import Place, Text
+from .text_units import UNITS
 
 # "12, 40 and 7", or with a short label each: "Ayr 12; Cove 40".
 _RUN_LINK = re.compile(r"[^\d.,;:|]{0,24}(?:[,;]|\band\b)[^\d.,;|]{0,32}")
@@ -16,6 +18,8 @@ _SUMMARY_BEFORE = re.compile(
     r"\b(?:out\s+of|total(?:l?ing)?|averag(?:e|ing)|mean|median|maximum|altogether)\b[^,;.]{0,12}\Z",
     re.IGNORECASE,
 )
+_SUMMARY_HEADER = re.compile(r"(?i)(?:grand )?(?:totals?|sum|average|avg\.?|mean|ytd|% change)(?: \(.*\))?")
+_TOTAL_ITEM = re.compile(r"(?i)(?:grand |sub-? ?)?total(?: due| cost)?[\s:=–-]+\W{0,3}\d[\d.,]*(?: ?\S+)?")
 _SHORTEST_RUN = 4
 
 
@@ -47,7 +51,7 @@ def _column(text: Text, place: Place) -> list[Place]:
     if (cell := cell_of(text, place)) is None:
         return []
     table = text.layout.tables[cell.table]
-    rows = (row for row in range(table.header_rows, len(table.rows)) if row not in table.total_rows)
+    rows = (row for row in range(table.header_rows, len(table.rows)) if row not in table.summary_rows)
     cells = (table.rows[row][cell.column] for row in rows)
     return [cell_place(each) for each in cells if each.start < each.end]
 
@@ -55,8 +59,20 @@ def _column(text: Text, place: Place) -> list[Place]:
 def _row(text: Text, place: Place) -> list[Place]:
     if (cell := cell_of(text, place)) is None:
         return []
-    cells = map(cell_place, text.layout.tables[cell.table].rows[cell.row][1:])
-    return [each for each in cells if each.start < each.end and text.number_at(each)]
+    table = text.layout.tables[cell.table]
+    cells = [
+        each
+        for each in table.rows[cell.row][1:]
+        if each.start < each.end and text.number_at(cell_place(each))
+    ]
+    entries = [
+        each
+        for each in cells
+        if not any(
+            _SUMMARY_HEADER.fullmatch(text.layout.plain, *over[:2]) for over in table.headers(each.column)[:1]
+        )
+    ]
+    return list(map(cell_place, entries if len(entries) > 1 else cells))
 
 
 def _list(text: Text, place: Place) -> list[Place]:
@@ -64,8 +80,37 @@ def _list(text: Text, place: Place) -> list[Place]:
     if block is None or block.list_id is None:
         return []
     return [
-        Place("context", each.start, each.end) for each in text.layout.blocks if each.list_id == block.list_id
+        Place("context", each.start, each.end)
+        for each in text.layout.blocks
+        if each.list_id == block.list_id
+        and not _TOTAL_ITEM.fullmatch(text.layout.plain, each.start, each.end)
     ]
+
+
+def _numbers_in(text: Text, place: Place) -> list[Number]:
+    first, stop = (
+        bisect_left(text.numbers, edge, key=lambda each: each.start) for edge in (place.start, place.end)
+    )
+    return text.numbers[first:stop]
+
+
+def _like_numbers(text: Text, place: Place, items: list[Place]) -> list[Place]:
+    """Each item's number that matches the one at `place`: the $35 of "Week 2: $35", given "Week 1: $20"."""
+    if (chosen := text.number_at(place)) is None:
+        return items
+    own = [each for each in _numbers_in(text, entry(text, place)) if _kind(each) == _kind(chosen)]
+    index = -1 if chosen in own[1:][-1:] else 0
+    found = []
+    for item in items:
+        numbers = _numbers_in(text, item)
+        like = [each for each in numbers if _kind(each) == _kind(chosen)]
+        is_first = not like or like[index] == numbers[0]
+        found.append(item if is_first else Place("context", like[index].start, like[index].end))
+    return found
+
+
+def _kind(number: Number) -> str:
+    return UNITS[number.unit].dimension if number.unit else ""
 
 
 def _run(text: Text, place: Place) -> list[Place]:
@@ -109,4 +154,6 @@ def group_of(text: Text, place: Place, group: str, kind: str) -> tuple[Place, ..
     members = GROUPS[group](text, place)
     if kind == "word":
         return tuple(members)
+    if (group, kind) == ("list", "number"):
+        members = _like_numbers(text, place, members)
     return tuple(filter(text.number_at if kind == "number" else text.date_at, members))

@@ -267,7 +267,8 @@ def _is_scale(source: Source, start: int, short: re.Match[str]) -> bool:
         return True
     if currency_before(source, start) or match_before(_MONEY_RANGE_BEFORE, lower, start):
         # On a receipt, a letter after "$4.99" is its tax code, and "CR" a credit.
-        return not (short[1] and re.search(r"\.\d\d\Z", digits) and letters in ("b", "k", "t", "cr"))
+        is_mark = letters in ("b", "k", "t", "cr") if short[1] else written == "CR"
+        return not (is_mark and re.search(r"\.\d\d\Z", digits))
     if written == "Cr" and not re.search(r"\.\d\d\Z", digits):
         return True
     is_code = (

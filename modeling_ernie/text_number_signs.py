@@ -12,6 +12,7 @@ _NO_SIGN = re.compile(r"(?<=[a-z,] )(?<!us |ve )(?<![-−–].. )(?<![-−–]..
 _SIGN_BEFORE = re.compile(
     rf"(?<![^\s(\[=:;,/|~≈<>\"“{CURRENCY_SIGNS}])[-−–](?:{CURRENCY}(?:(?<=[a-z]) )?)?\Z"
 )
+_SPACED_SIGN_IN_CELL = re.compile(rf"\| ?([-−] [{CURRENCY_SIGNS}])\Z")
 _NUMBER_BEFORE = re.compile(rf"[\d%]{GAP}\Z")
 _SIGN_WORD_BEFORE = re.compile(rf"\b(?:minus|negative){GAP}\Z")
 _VALUE_CUE_BEFORE = re.compile(
@@ -34,6 +35,8 @@ _CLAUSE_ENDS = re.compile(rf"[.,;]|[ \t]*\r?$|{GAP}(?:in|for|and)\b", re.MULTILI
 
 def signed_span(lower: str, start: int, end: int, floor: int, after_positive: bool) -> tuple[int, int] | None:
     """Return the span of a number with its minus sign or word, if it has one that begins after `floor`."""
+    if spaced := _SPACED_SIGN_IN_CELL.search(lower, max(floor, start - _LONGEST_SIGN - 2), start):
+        return spaced.start(1), end
     if _NO_SIGN.match(lower, start) and not lower.startswith("-", end):
         return None
     if sign := _SIGN_BEFORE.search(lower, max(floor, start - _LONGEST_SIGN), start):

@@ -44,7 +44,7 @@ SCALES = {
     "trillion": 10**12,
 }
 _SMALL = CARDINALS | ORDINALS
-PARTS = {"half": 2, "quarter": 4} | {name: value for name, value in ORDINALS.items() if 3 <= value <= 10}
+PARTS = {"half": 2, "quarter": 4} | {name: value for name, value in ORDINALS.items() if 3 <= value <= 20}
 FIRST_WORDS = frozenset([*_SMALL, *SCALES, "hundredth", "thousandth", "millionth"])
 
 _WORD = re.compile(r"[a-z]+\b")

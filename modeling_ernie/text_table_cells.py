@@ -18,6 +18,7 @@ OPENING_SYMBOLS = frozenset(["$", "£", "€", "¥", "₹", "US$", "(", "$(", "(
 CLOSING_SYMBOLS = frozenset([")", "%", ")%", "%)"])
 MAX_SECTION_ROWS = 3  # rows in a run that hold only a label
 MAX_LABEL_LENGTH = 200
+SAMPLE_ROWS = 30  # enough rows to tell what a column holds, or to find what a total adds up
 MAX_HEADER_ROWS = 4
 MAX_PADDING = 20  # cells of the rectangle for each cell that is written
 

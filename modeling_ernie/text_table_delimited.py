@@ -93,13 +93,26 @@ def _is_tab_row(line: Line) -> bool:
     return len(cells) > 1 and not (BULLET.match(line.text) and (len(cells) == 2 or len(cells[0].strip()) > 1))
 
 
+def _goes_on(above: list[str], below: list[str]) -> bool:
+    """Say whether a row after an empty one is of the same table: a new one would open with a header."""
+    figures = [[is_figure(cell.strip()) for cell in row] for row in (above, below)]
+    return figures[0] == figures[1] and any(figures[0])
+
+
 def find_tab_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
     """Find tables of tab-separated values, with the section rows between their rows."""
     runs: list[list[int]] = []
     for i in free:
         if _is_tab_row(lines[i]):
             between = range(runs[-1][-1] + 1, i) if runs else range(0)
-            if runs and len(between) <= MAX_SECTION_ROWS and all(is_section_label(lines[j]) for j in between):
+            if len(between) == 1 and not lines[i - 1].text.strip():
+                if _goes_on(*(line.text.split("\t") for line in (lines[i - 2], lines[i]))):
+                    runs[-1].append(i)
+                else:
+                    runs.append([i])
+            elif (
+                runs and len(between) <= MAX_SECTION_ROWS and all(is_section_label(lines[j]) for j in between)
+            ):
                 runs[-1] += [*between, i]
             else:
                 runs.append([i])
@@ -208,6 +221,7 @@ def _csv_rows(lines: list[Line], free: range, bare: str, mark: str) -> tuple[lis
     """Read records for as long as they fit the first, and return them with the line at which they stop."""
     rows: list[list[Span]] = []
     i = free.start
+    stop = i
     while i < free.stop and mark in lines[i].text:
         row, offset = [], lines[i].start
         while found := CSV_FIELDS[mark].match(bare, offset, lines[free.stop - 1].end):
@@ -222,10 +236,13 @@ def _csv_rows(lines: list[Line], free: range, bare: str, mark: str) -> tuple[lis
         is_short_row = bool(rows) and len(rows[0]) <= 2 * len(row) and 1 < len(row) < len(rows[0])
         if rows and len(row) != len(rows[0]) and not (is_short_row and f"{mark} " not in _unquoted(lines[i])):
             break
+        if i > stop and not _goes_on(*cell_texts([rows[-1], row], bare)):
+            break
         rows.append(row)
         while i < free.stop and lines[i].start < offset:  # a quoted field may hold line breaks
             i += 1
-    return rows, i
+        stop, i = i, i + (i < free.stop and not lines[i].text.strip())
+    return rows, stop
 
 
 def _cuts_figure_in_prose(row: list[Span], line: Line, header: Line, bare: str) -> bool:

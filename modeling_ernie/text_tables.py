@@ -2,16 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import NamedTuple
 
 from .text_markup import Line, trimmed
 from .text_table_aligned import find_aligned_grids, find_single_space_grids
 from .text_table_cells import (
-    FIGURE,
     MAX_HEADER_ROWS,
-    MAX_LABEL_LENGTH,
     NO_VALUE,
+    SAMPLE_ROWS,
     YEAR,
     Grid,
     cell_texts,
@@ -19,19 +17,11 @@ from .text_table_cells import (
     mostly_figures,
 )
 from .text_table_delimited import find_bar_grids, find_csv_grids, find_tab_grids
+from .text_table_summaries import find_other_summaries, find_total_rows
 
 # The surer spellings come first, and each reads only the lines that are left.
 FINDERS = (find_bar_grids, find_tab_grids, find_csv_grids, find_aligned_grids, find_single_space_grids)
-SAMPLE_ROWS = 30  # enough rows to tell what a column holds, or to find what a total adds up
 DIGITS = re.compile(r"\d+")
-WORDS = re.compile(r"[a-z]{4,}")
-TOTAL_WORD = r"(?:sub[- ]?totals?|totals?|sum)"
-PLAIN_TOTAL = re.compile(
-    rf"(?i)(?:(?:grand|net|overall|gross|rounded|final) )?{TOTAL_WORD}"
-    r"(?: (?:amount|amt|due|payable|paid|rounded|sales|qty|quantity))*(?: (?:in|ex)cl.*|\W*\(.*|\W*)"
-)
-NAMED_TOTAL = re.compile(rf"(?i)^{TOTAL_WORD}\b|\b{TOTAL_WORD}\W*(?:\(.*\))?$")
-ROUNDING = 0.002  # the share by which rounded parts may miss their total
 
 
 class Cell(NamedTuple):
@@ -53,6 +43,7 @@ class Table:
     rows: list[list[Cell]]
     header_rows: int
     total_rows: frozenset[int]
+    summary_rows: frozenset[int]  # the totals, and all else that is no entry, such as a mean or a payment
     column_headers: list[list[Cell]] = field(default_factory=list, repr=False)
 
     def headers(self, column: int) -> list[Cell]:
@@ -84,9 +75,9 @@ def build_table(grid: Grid, bare: str, index: int) -> Table:
         for owner, columns in _header_reaches(texts, r, header_rows, grid).items():
             for column in columns:
                 headers[column].append(rows[r][owner])
-    return Table(
-        rows[0][0].start, rows[-1][-1].end, rows, header_rows, _total_rows(texts, header_rows), headers
-    )
+    totals = find_total_rows(texts, header_rows)
+    summaries = totals | find_other_summaries(texts, header_rows, totals)
+    return Table(rows[0][0].start, rows[-1][-1].end, rows, header_rows, totals, summaries, headers)
 
 
 def _count_header_rows(texts: list[list[str]], grid: Grid) -> int:
@@ -154,51 +145,3 @@ def _header_reaches(texts: list[list[str]], r: int, header_rows: int, grid: Grid
     if grid.reaches is not None:
         return reaches | {c: range(c, grid.reaches.get((r, c), reaches[c]).stop) for c in owners}
     return reaches | {c: range(c, stop) for c, stop in zip(owners, [*owners[1:], width], strict=True)}
-
-
-def _total_rows(texts: list[list[str]], header_rows: int) -> frozenset[int]:
-    """Find the rows that add others up. "Total fat" or "Total Recall" is one only if the table agrees."""
-    totals: set[int] = set()
-    sections: set[str] = set()
-    for r in range(header_rows, len(texts)):
-        row = texts[r]
-        label = next((cell for cell in row if cell and not is_figure(cell)), "")[:MAX_LABEL_LENGTH]
-        if not any(row[1:]):
-            sections.update(WORDS.findall(label.lower()))
-        elif PLAIN_TOTAL.fullmatch(label):
-            totals.add(r)
-        elif NAMED_TOTAL.search(label):
-            closes_section = not sections.isdisjoint(WORDS.findall(label.lower()))
-            if closes_section or _adds_up(texts, range(header_rows, r), totals, is_named=True):
-                totals.add(r)
-        elif not row[0] and not label and _adds_up(texts, range(header_rows, r), totals, is_named=False):
-            totals.add(r)
-    return frozenset(totals)
-
-
-def _adds_up(texts: list[list[str]], above: range, totals: set[int], is_named: bool) -> bool:
-    """Say whether the next row sums the rows just above: in any column if named a total, else in all."""
-    # Only the last row may add up a whole long table, which keeps the time linear.
-    rows = above if above.stop == len(texts) - 1 else above[-SAMPLE_ROWS:]
-    verdicts = []
-    for column, cell in enumerate(texts[above.stop]):
-        if target := _amount(cell):
-            amounts = [(r, amount) for r in reversed(rows) if (amount := _amount(texts[r][column]))]
-            parts = [amount for r, amount in amounts if r not in totals]
-            runs = (
-                parts,
-                [amount for _, amount in amounts],
-                [amount for r, amount in amounts if r in totals],
-            )
-            sums = [total for run in runs for total in list(accumulate(run))[1:]]
-            verdicts.append(any(abs(total - target) <= ROUNDING * abs(target) for total in sums))
-    return any(verdicts) and (is_named or all(verdicts))
-
-
-def _amount(cell: str) -> float:
-    """Return a figure as a signed number, near enough to check a sum, or 0 if the cell holds none."""
-    found = FIGURE.fullmatch(cell)
-    if not found or found["digits"].count(".") > 1:
-        return 0
-    sign = -1 if set(cell[: found.start("digits")]) & set("-−–(") else 1
-    return sign * float(found["digits"].replace(",", ""))

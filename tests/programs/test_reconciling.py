@@ -43,7 +43,8 @@ def test_a_bare_decimal_stays_a_percentage():
         ("A tank of 2 m by 50 cm by 3 m.", "a * b * c", ["2", "50", "3"], "3 m³"),
         ("A 1500 W heater ran 4 hours at $0.20/kWh.", "a * b * c", ["1500", "4", "0.20"], "$1.20"),
         ("Use 700 ml for 30 cups. We need 45 cups.", "a * b / c", ["700", "45", "30"], "1,050 ml"),
-        ("Shifts are 8 hours, on 3 days.", "product", ["8", "3"], "24 hours"),
+        ("Shifts are 8 hours, on 3 days.", "product", ["3", "8"], "24 hours"),
+        ("480 hours are 12 weeks. Take 3 weeks.", "a * b / c", ["3", "480", "12"], "120 hours"),
         ("It serves 200 requests/sec for 2 minutes.", "product", ["200", "2"], "24,000"),
     ],
 )

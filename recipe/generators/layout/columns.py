@@ -109,7 +109,7 @@ class Records:
 
 def read_records(text: Text, table: Table) -> Records | None:
     """None for a table without headers, or without a column that names its rows."""
-    body = [row for row in range(table.header_rows, len(table.rows)) if row not in table.total_rows]
+    body = [row for row in range(table.header_rows, len(table.rows)) if row not in table.summary_rows]
     columns = []
     for index in range(len(table.rows[0])) if table.header_rows else ():
         cells = {row: cell_place(cell) for row in body if (cell := table.rows[row][index]).start < cell.end}

@@ -1,0 +1,115 @@
+"""Tell a table's entries from the rows that sum them up."""
+
+import re
+import statistics
+from collections.abc import Callable
+from itertools import accumulate
+
+from .text_table_cells import FIGURE, MAX_LABEL_LENGTH, SAMPLE_ROWS, is_figure
+
+WORDS = re.compile(r"[a-z]{4,}")
+TOTAL_WORD = r"(?:sub[- ]?totals?|totals?|sum)"
+PLAIN_TOTAL = re.compile(
+    rf"(?i)(?:(?:grand|net|overall|gross|rounded|final) )?{TOTAL_WORD}"
+    r"(?: (?:amount|amt|due|payable|paid|rounded|sales|qty|quantity))*(?: (?:in|ex)cl.*|\W*\(.*|\W*)"
+)
+NAMED_TOTAL = re.compile(rf"(?i)^{TOTAL_WORD}\b|\b{TOTAL_WORD}\W*(?:\(.*\))?$")
+OTHER_TOTAL = re.compile(
+    r"(?i)(?:(?:amount|balance) (?:due|payable)|balance|to pay|overall|combined"
+    r"|all(?: \w+)?|ytd|tot|world)\W*"
+)
+BALANCE = re.compile(
+    r"(?i)(?:opening|closing|beginning|ending) balance|(?:balance )?(?:brought|carried) forward"
+)
+PAYMENT = re.compile(
+    r"(?i)(?:cash|change|visa|mastercard|amex|(?:credit |debit )?card|paid|tendered)(?: due)?\W*"
+)
+STATISTICS: dict[str, Callable[[list[float]], float]] = {
+    **dict.fromkeys(("mean", "average", "avg"), statistics.fmean),
+    **dict.fromkeys(("min", "minimum"), min),
+    **dict.fromkeys(("max", "maximum"), max),
+    "median": statistics.median,
+}
+ROUNDED_MEAN = 0.01
+ROUNDING = 0.002  # the share by which rounded parts may miss their total
+
+
+def find_total_rows(texts: list[list[str]], header_rows: int) -> frozenset[int]:
+    """Find the rows that add others up. "Total fat" or "Total Recall" is one only if the table agrees."""
+    totals: set[int] = set()
+    sections: set[str] = set()
+    for r in range(header_rows, len(texts)):
+        row = texts[r]
+        label = _label(row)
+        if not any(row[1:]):
+            sections.update(WORDS.findall(label.lower()))
+        elif PLAIN_TOTAL.fullmatch(label):
+            totals.add(r)
+        elif NAMED_TOTAL.search(label):
+            closes_section = not sections.isdisjoint(WORDS.findall(label.lower()))
+            if closes_section or _adds_up(texts, range(header_rows, r), totals, is_named=True):
+                totals.add(r)
+        elif not row[0] and not label and _adds_up(texts, range(header_rows, r), totals, is_named=False):
+            totals.add(r)
+    return frozenset(totals)
+
+
+def find_other_summaries(texts: list[list[str]], header_rows: int, totals: frozenset[int]) -> set[int]:
+    """Find balances, the payment under a total, and the sums and statistics that the figures bear out."""
+    found = set(totals)
+    labels = {r: _label(texts[r]) for r in range(header_rows, len(texts))}
+    for r, label in labels.items():
+        is_payment = r - 1 in found and PAYMENT.fullmatch(label)
+        is_sum = OTHER_TOTAL.fullmatch(label) and _adds_up(texts, range(header_rows, r), found, is_named=True)
+        if is_payment or is_sum or BALANCE.fullmatch(label):
+            found.add(r)
+    last = len(texts)
+    while labels.get(last - 1, "").lower().rstrip(":.") in STATISTICS or last - 1 in found:
+        last -= 1
+    entries = [texts[r] for r in range(header_rows, last) if r not in found]
+    closing = [r for r in range(last, len(texts))[: len(STATISTICS)] if r not in found]
+    # One "Max" may be a name, and the largest by chance.
+    if len(closing) > 1 or closing and not labels[closing[0]].lower().startswith("max"):
+        found.update(r for r in closing if _is_statistic(texts[r], entries))
+    return found
+
+
+def _label(row: list[str]) -> str:
+    return next((cell for cell in row if cell and not is_figure(cell)), "")[:MAX_LABEL_LENGTH]
+
+
+def _is_statistic(row: list[str], entries: list[list[str]]) -> bool:
+    statistic = STATISTICS[_label(row).lower().rstrip(":.")]
+    for column, target in enumerate(map(_amount, row)):
+        amounts = [_amount(entry[column]) for entry in entries if is_figure(entry[column])]
+        if target and len(amounts) > 1 and abs(statistic(amounts) - target) <= ROUNDED_MEAN * abs(target):
+            return True
+    return False
+
+
+def _adds_up(texts: list[list[str]], above: range, totals: set[int], is_named: bool) -> bool:
+    """Say whether the next row sums the rows just above: in any column if named a total, else in all."""
+    # Only the last row may add up a whole long table, which keeps the time linear.
+    rows = above if above.stop == len(texts) - 1 else above[-SAMPLE_ROWS:]
+    verdicts = []
+    for column, cell in enumerate(texts[above.stop]):
+        if target := _amount(cell):
+            amounts = [(r, amount) for r in reversed(rows) if (amount := _amount(texts[r][column]))]
+            parts = [amount for r, amount in amounts if r not in totals]
+            runs = (
+                parts,
+                [amount for _, amount in amounts],
+                [amount for r, amount in amounts if r in totals],
+            )
+            sums = [total for run in runs for total in list(accumulate(run))[1:]]
+            verdicts.append(any(abs(total - target) <= ROUNDING * abs(target) for total in sums))
+    return any(verdicts) and (is_named or all(verdicts))
+
+
+def _amount(cell: str) -> float:
+    """Return a figure as a signed number, near enough to check a sum, or 0 if the cell holds none."""
+    found = FIGURE.fullmatch(cell)
+    if not found or found["digits"].count(".") > 1:
+        return 0
+    sign = -1 if set(cell[: found.start("digits")]) & set("-−–(") else 1
+    return sign * float(found["digits"].replace(",", ""))
