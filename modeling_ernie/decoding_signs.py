@@ -11,7 +11,7 @@ from .program_reconciling import is_fraction
 from .program_working import Term
 from .text_passage import Place, Text
 
-# What each sign multiplies a program's odds by, fitted on labelled passages that the model was not trained on.
+# What each sign multiplies a program's odds by, fitted on labels that the model was not trained on.
 _ODDS = {
     "rate cancels": 4.0,
     "takes a fraction": 5.0,
