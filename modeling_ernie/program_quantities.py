@@ -13,6 +13,8 @@ EXACT = Context(prec=120)
 _UNBOUNDED = Context(prec=MAX_PREC)
 # Only a fraction that never ends, such as a third, is read with more decimals than this.
 _MOST_EXACT_DECIMALS = 45
+# A day or a week may be a working one, so a rate by the hour or the day converts to no longer period.
+_PERIOD_FAMILIES = ({"second", "minute", "hour"}, {"week", "fortnight", "month", "quarter", "year"})
 # A unit, what it is multiplied by, and the unit that this gives.
 _COMPOUNDS = {
     **{
@@ -124,8 +126,9 @@ def over_one_period(rates: Sequence[Quantity]) -> Sequence[Quantity]:
     periods = {rate.rates for rate in rates}
     if len(periods) < 2 or any(len(period) != 1 for period in periods):
         return rates
-    # Censuses give one density per square mile and per square kilometre, and are asked for the gap.
-    if not rates[0].unit and UNITS[rates[0].rates[0]].dimension == "area":
+    names = {period for (period,) in periods}
+    is_per_goods = {UNITS[name].dimension for name in names} <= {"mass", "volume"}
+    if not (is_per_goods or any(names <= family for family in _PERIOD_FAMILIES)):
         return rates
     sizes = {rate.rates[0]: conversion(rate.rates[0], rates[0].rates[0]) or 0 for rate in rates}
     longest = max(sizes, key=sizes.__getitem__)

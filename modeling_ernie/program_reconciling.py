@@ -1,9 +1,13 @@
 """Brings a step's terms to one footing, as a step of its own: a quarter is 25%, $10 a month $120 a year."""
 
+import math
+import re
+
 from .program_primitives import PRIMITIVES, STATEMENT, Primitive
-from .program_quantities import Quantity, convert, over_one_period
+from .program_quantities import Quantity, convert, multiply, over_one_period
 from .program_working import Term
 
+_OF_A_POINT = re.compile(r"(?: of)?(?: a| one| 1)?[ -]?(?:%|percent|point)")
 _SCALING = ("multiply", "divide", "rate", "part")
 
 
@@ -11,28 +15,60 @@ def reconciled(primitive: Primitive, terms: list[Term]) -> tuple[Primitive, list
     amounts = [term for term in terms if term.kind == "number"]
     if primitive.name == "part":
         terms = [_from_basis_points(term) for term in terms]
+    if primitive.name in ("multiply", "divide") and _converts_again(primitive, *terms):
+        return PRIMITIVES["amount"], terms[:1]
     if any(map(is_fraction, amounts)):
         has_percent = any(term.value.dimension == "percent" for term in amounts)
         if primitive.name == "part" and not has_percent:
             return PRIMITIVES["multiply"], terms
         if primitive.name == "remainder" or (has_percent and primitive.name not in _SCALING):
             return primitive, [_as_percent(term) if is_fraction(term) else term for term in terms]
-    # Arithmetic can leave a stale period behind, so only rates that are read are converted.
-    elif len(amounts) == 2 and primitive.name not in _SCALING and all(term.items for term in amounts):
+    elif primitive.name == "multiply" and terms[0].primitive is primitive:
+        return primitive, _with_periods_together(terms)
+    elif len(amounts) == 2 and primitive.name not in _SCALING and all(map(_has_own_period, amounts)):
         rates = over_one_period([term.value for term in amounts])
         return primitive, [*map(_over_period, amounts, rates), *terms[2:]]
     return primitive, terms
 
 
 def is_fraction(term: Term) -> bool:
-    """A decimal such as the 0.5 under "Fee (%)" may be a percentage already."""
+    """A decimal such as the 0.5 under "Fee (%)" may be a percentage already, as "half a point" is."""
     if term.kind != "number" or term.value.unit or not 0 < term.value.value < 1:
         return False
     if term.items:
         item = term.items[0]
         number = item.text.number_at(item.place)
-        return number is not None and not {".", ","} & set(item.text.layout.plain[number.start : number.end])
+        assert number
+        plain = item.text.layout.plain
+        return not (
+            {".", ","} & set(plain[number.start : number.end]) or _OF_A_POINT.match(plain, number.end)
+        )
     return term.primitive is PRIMITIVES["add"] and all(map(is_fraction, term.terms))
+
+
+def _has_own_period(term: Term) -> bool:
+    """A product can leave a stale period behind, as $10 a month times 12 does."""
+    is_sum = term.primitive is not None and term.primitive.name in ("add", "subtract", "gap", "restate")
+    return bool(term.items and term.value.rates) or is_sum and all(map(_has_own_period, term.terms))
+
+
+def _converts_again(step: Primitive, product: Term, constant: Term) -> bool:
+    """Whether a constant repeats what the units have done, as in $40 an hour times 90 minutes over 60."""
+    if product.primitive is not PRIMITIVES["multiply"] or constant.items or constant.primitive:
+        return False
+    one, other = (term.value.value for term in product.terms)
+    by_hand = step.evaluate(Quantity(one * other), constant.value).value
+    return bool(by_hand) and math.isclose(by_hand, product.value.value)
+
+
+def _with_periods_together(terms: list[Term]) -> list[Term]:
+    """In $40 an hour times 5 days times 8 hours, the days are not of 24 hours."""
+    inner, last = terms
+    rate, period = sorted(inner.terms, key=lambda term: term.value.dimension == "time")
+    are_periods = [term.value.dimension == "time" for term in (rate, period, last)]
+    if are_periods != [False, True, True] or period.value.unit in rate.value.rates:
+        return terms
+    return [rate, Term(multiply(period.value, last.value), "number", inner.primitive, [period, last])]
 
 
 def _as_percent(term: Term) -> Term:

@@ -14,7 +14,7 @@ from .text_date_forms import COUNTED_AFTER, MEASURE_AFTER, DateForm, find_named_
 from .text_date_years import fill_years, link_periods
 from .text_markup import blanked
 from .text_number_words import GAP, fold_case, match_before
-from .text_times import DAY, Clock, find_clocks
+from .text_times import DAY, HOUR, Clock, find_clocks
 
 _SPACE = r"[^\S\n]{1,6}"
 _TIME_FOLLOWS = re.compile(
@@ -31,9 +31,10 @@ _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY_BEFORE = re.compile(rf"\b({WEEKDAY}),?{GAP}(?:at{GAP})?\Z")
 _TO_WEEKDAY = re.compile(rf"{GAP}(?:to|until|till|through|[-–—]){GAP}({WEEKDAY}),?{GAP}(?:at{GAP})?")
 _NEXT_DAY_AFTER = re.compile(
-    rf" ?\(?\+1(?: day)?(?![\w:]|\.\d| \(?\d)"
+    rf"(?: ?\(\+1(?: day)?\)|\+1(?![-\w:]|\.\d))"
     rf"|{GAP}\(?(?:the{GAP})?(?:next|following){GAP}(?:day|morning|afternoon|evening)\b"
 )
+_SMALL_HOURS = 5 * HOUR
 _YEAR_FOLLOWS = re.compile(r" ((?:19|20)\d\d)(?!\w|[-/.:]\d)")
 
 
@@ -149,7 +150,9 @@ def _with_days_on(lower: str, first: Date, second: Date) -> Date:
     """Count the midnights of "Friday 6pm to Monday 8am" and "10:00 the next day"."""
     if first.seconds is None or second.seconds is None or second.day:
         return second
-    if _NEXT_DAY_AFTER.match(lower, second.end):
+    # Both ends of "9am to 5pm the next day" are on that day, and so may a time in the small hours be.
+    is_same_day = second.range_anchor == first.anchor or first.seconds < _SMALL_HOURS
+    if _NEXT_DAY_AFTER.match(lower, second.end) and not is_same_day:
         return replace(second, days_on=(first.anchor, 1))
     period = (
         match_before(_WEEKDAY_BEFORE, lower, first.start),

@@ -23,7 +23,9 @@ _COLUMN_REACH = 200
 _UNIT_AFTER = re.compile(rf"{GAP}?(?:(?P<hours>h(?:(?:ou)?rs?)?)|min(?:ute)?s?)\b")
 _CLOCK_AFTER = re.compile(rf"{GAP}?(?:[-–—]{GAP}?\d|(?:to|until|till){GAP}\d|[ap]\.?m\b)")
 # "took 3:10, and the next 3:25": one label serves the like figures of its sentence.
-_SAME_SENTENCE = re.compile(r"(?:(?!\b(?:at|from|until|by|with)\b|[.!?]\s)[^\n|]){0,48}")
+_SAME_SENTENCE = re.compile(
+    r"(?:(?!\b(?:at|from|until|by|with|(?:arriv|depart|leav|start|end)\w*)\b|[.!?]\s)[^\n|]){0,48}"
+)
 
 
 def join_durations(lower: str, numbers: list[Number], headers: Headers) -> list[Number]:

@@ -25,12 +25,12 @@ _WHICH_PART_BEFORE = re.compile(
     rf"|left|right|upper|lower|later|early|[a-z]+ern|own|his|her|their|its)|\d(?:st|nd)){JOIN}\Z"
 )
 _NEXT_NOUN = re.compile(rf"{JOIN}(?!(?:to|in|from|since|over|and|between|last)\b)[a-z]")
-_RANKED_AFTER = re.compile(rf"-|{GAP}(?:place|round|quarter|down|grade|party|and|left|later|to|in)\b|,")
-_LOWEST_RANK = 6
+_RANKED_AFTER = re.compile(rf"-|{GAP}(?:place|round|quarter|down|grade|party|and|left|later|in)\b|,")
+_USUAL_PARTS = (3, 5, 6, 7, 8, 9, 10)
 _BY_BEFORE = re.compile(rf"\bby{GAP}\Z")
 _DEGREE_AFTER = re.compile(
-    rf"{GAP}(?:off|full|empty|as{GAP}m(?:uch|any)"
-    rf"|(?:more|less|fewer)(?={GAP}than|[.,;])|(?:cheap|dear|bigg|larg|small|high|low)er)\b"
+    rf"{GAP}(?:off\b|as{GAP}m(?:uch|any)\b|(?:full|empty|more|less|fewer|(?:cheap|dear|bigg|larg|small|high|low)er)"
+    rf"(?=[.,;]|\s*\Z|{GAP}(?:than|and|at|on|by)\b))"
 )
 _PAID_BEFORE = re.compile(
     rf"\b(?:pa(?:ys?|id)|costs?|charge[sd]?|earns?|is|(?:paid|charged|billed){GAP}at){GAP}\Z"
@@ -55,7 +55,7 @@ _ANOTHER_PART = re.compile(
 )
 # "Two were hurt and a third was missing" counts on.
 _COUNTING_ON = re.compile(
-    r"\b(?:one|two|three|four|both|first|second|another)\b(?![- ](?:[a-z]+th|third|quarter))[^.]*\Z"
+    r"\b(?:2|one|two|three|four|both|first|second|another)\b(?![- ](?:[a-z]+th|third|quarter))[^.]*\Z"
 )
 
 
@@ -97,8 +97,7 @@ def _read_fraction(text: str, start: int) -> Reading | None:
         match[5] and _PERIODS_AFTER.match(text, match.end())
     ):
         return None
-    is_ranked = denominator in (2, 4) or denominator <= _LOWEST_RANK and _RANKED_AFTER.match(text, end)
-    is_share = match[1] == "one" and not is_ranked
+    is_share = match[1] == "one" and denominator in _USUAL_PARTS and not _RANKED_AFTER.match(text, end)
     is_change = match_before(_BY_BEFORE, text, start) and not _NEXT_NOUN.match(text, end)
     is_measure = denominator in (2, 4) and _MEASURE_AFTER.match(text, end)
     is_fraction = match[5] or is_change or is_measure or is_share or _stands_alone(text, start, end)

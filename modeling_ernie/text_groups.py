@@ -96,17 +96,15 @@ def _numbers_in(text: Text, place: Place) -> list[Number]:
 
 def _like_numbers(text: Text, place: Place, items: list[Place]) -> list[Place]:
     """Each item's number that matches the one at `place`: the $35 of "Week 2: $35", given "Week 1: $20"."""
-    if (chosen := text.number_at(place)) is None:
+    chosen, own = text.number_at(place), _numbers_in(text, entry(text, place))
+    if chosen is None or chosen not in own[1:]:
         return items
-    own = [each for each in _numbers_in(text, entry(text, place)) if _kind(each) == _kind(chosen)]
-    index = -1 if chosen in own[1:][-1:] else 0
-    found = []
-    for item in items:
-        numbers = _numbers_in(text, item)
-        like = [each for each in numbers if _kind(each) == _kind(chosen)]
-        is_first = not like or like[index] == numbers[0]
-        found.append(item if is_first else Place("context", like[index].start, like[index].end))
-    return found
+    index = -1 if any(_kind(each) == _kind(chosen) for each in own[: own.index(chosen)]) else 0
+    likes = ([each for each in _numbers_in(text, item) if _kind(each) == _kind(chosen)] for item in items)
+    return [
+        Place("context", like[index].start, like[index].end) if like else item
+        for item, like in zip(items, likes, strict=True)
+    ]
 
 
 def _kind(number: Number) -> str:

@@ -48,7 +48,7 @@ _OPEN_QUOTE = re.compile(r"(?:(?<!\d)\"(?![\s.,;)])|“|''|``)[^\"”]*\Z")
 _LONGEST_QUOTE = 600
 _FEET_BEFORE = re.compile(r"(?:\d['’′]|ft\.?|feet|foot|[\d\"” ][x×]),? ?\Z")
 _PER = re.compile(
-    rf"(?:(?:(?:/| )[a-z]{{3,}}(?=/))?\.?{GAP}?/{GAP}?"
+    rf"(?:(?:(?:/(?:user|seat|person|head|device)| [a-z]{{3,}})(?=/))?\.?{GAP}?/{GAP}?"
     rf"|(?:{GAP}(?!(?:in|for|and|or|to|of|with|after|than|over|within|on|at)\b)[a-z]+){{0,2}}?"
     rf"{JOIN}(?P<word>per|an?|each|every){JOIN})(?P<unit>{UNIT_SPELLING})"
     rf"(?!{GAP}(?:later|earlier|ago|prior)\b)"
@@ -111,7 +111,6 @@ _LOWER_CASE_ONLY = frozenset(
 )
 _DECADE_BEFORE = re.compile(rf"(?:\b(?:the|his|her|their|my|early|late|mid|and|or){JOIN}|['’]|[a-z]-)\Z")
 _MINUTES_BEFORE = re.compile(rf"\d ?(?:h|hrs?){GAP}?\Z")
-_CELL_OF_HOURS = re.compile(r"\| ?\d\d?h(?: ?\d\d?m)?\s*(?:\||$)", re.MULTILINE)
 _HOURS_AFTER = re.compile(r" ?\d\d?h")
 _SECONDS_AFTER = re.compile(rf"{GAP}?\d\d?(?:\.\d+)? ?s\b")
 _TIMING_BEFORE = re.compile(
@@ -226,8 +225,6 @@ def unit_after(source: Source, start: int, end: int, value: Decimal) -> Measure 
         match_before(_MINUTES_BEFORE, lower, start)
         or match_before(_TIMING_BEFORE, lower, start)
         or _SECONDS_AFTER.match(lower, match.end())
-        or "|" in lower[max(0, start - 2) : start]
-        and _CELL_OF_HOURS.search(lower, max(0, start - NEARBY), end + NEARBY)
     ):
         unit = "minute"
     elif word in ("pound", "pounds") and _pounds_are_money(lower, start, match.end(), value):

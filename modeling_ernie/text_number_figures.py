@@ -84,7 +84,8 @@ _RECEIPT_WORD = re.compile(r"\b(?:sub-? ?total|cashier|tendered|change due|recei
 _MILLIONS_BEFORE = re.compile(
     r"\b(?:users|visitors|customers|subscribers|passengers|viewers|votes|downloads|population|audience|turnover"
     r"|revenues?|sales|profits?):?"
-    r"(?: (?:[a-z]+ed|is|was|were|rose|fell|grew|hit|of|from|to|by|at|up|down|[\d.,]+m?))* \Z"
+    r"(?: (?:(?:in|de)creased|dropped|reached|totall?ed|jumped|declined|is|was|were"
+    r"|rose|fell|grew|hit|of|from|to|by|at|up|down|[\d.,]+m?))* \Z"
 )
 _SUBJECT_REACH = 64
 _TIMES_BEFORE = re.compile(r"(?<![\w.])(?!0x)(?:\d+(?:\.\d+)?x)+\Z")
@@ -95,7 +96,7 @@ LABEL_BEFORE = re.compile(
     rf"(?:\b(?:{MONTH_NAME}|week|day|round|game|season|chapter|page|section|article|route|room|phase|stage"
     rf"|level|grade|age|aged|number|no|figure|table|quarter|year)\.?{GAP}|#|\d[-–:/]|\d{GAP})\Z"
 )
-_OWN_FIGURE_BEFORE = re.compile(r"\b(?:fy|(?:qty|invoice|item)[.:]? )\Z")
+_QUANTITY_BEFORE = re.compile(r"\b(?:qty|quantity)[.:]? \Z")
 _YEAR_CUE_BEFORE = re.compile(rf"\b(?:in|ad){GAP}\Z")
 
 
@@ -214,7 +215,7 @@ def _is_plausible_grouping(lower: str, spaced: re.Match[str]) -> bool:
         return True
     if match_before(LABEL_BEFORE, lower, start) or _COMPOUND_AHEAD.match(lower, end):
         return False
-    if match_before(_OWN_FIGURE_BEFORE, lower, start):
+    if lower.endswith("fy", 0, start) or "." in spaced[0] and match_before(_QUANTITY_BEFORE, lower, start):
         return False
     if spaced.start(1) - start == 3 and match_before(_YEAR_CUE_BEFORE, lower, start):
         return False
@@ -267,7 +268,11 @@ def _is_scale(source: Source, start: int, short: re.Match[str]) -> bool:
         return True
     if currency_before(source, start) or match_before(_MONEY_RANGE_BEFORE, lower, start):
         # On a receipt, a letter after "$4.99" is its tax code, and "CR" a credit.
-        is_mark = letters in ("b", "k", "t", "cr") if short[1] else written == "CR"
+        is_mark = (
+            letters in ("b", "k", "t", "cr")
+            if short[1]
+            else written == "CR" and currency_before(source, start) != "INR"
+        )
         return not (is_mark and re.search(r"\.\d\d\Z", digits))
     if written == "Cr" and not re.search(r"\.\d\d\Z", digits):
         return True

@@ -95,8 +95,11 @@ def _is_tab_row(line: Line) -> bool:
 
 def _goes_on(above: list[str], below: list[str]) -> bool:
     """Say whether a row after an empty one is of the same table: a new one would open with a header."""
-    figures = [[is_figure(cell.strip()) for cell in row] for row in (above, below)]
-    return figures[0] == figures[1] and any(figures[0])
+    shapes = [
+        [(is_figure(cell.strip()), cell.strip()[:1].isdigit()) for cell in row] for row in (above, below)
+    ]
+    is_closed = any("total" in cell.lower() for cell in above)
+    return shapes[0] == shapes[1] and any(figure for figure, _ in shapes[0]) and not is_closed
 
 
 def find_tab_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
@@ -173,7 +176,7 @@ def find_csv_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
             if mark in lines[i].text and mark in lines[i + 1].text and _may_head_csv(lines[i], mark):
                 rows, stop = _csv_rows(lines, range(i, free.stop), bare, mark)
                 is_apart = not any(lines[j].text.strip() for j in (i - 1, stop) if 0 <= j < len(lines))
-                is_spaced, is_next_spaced = (f"{mark} " in _unquoted(line) for line in lines[i : i + 2])
+                is_spaced, *others = (f"{mark} " in _unquoted(line) for line in lines[i:stop])
                 if _is_csv(cell_texts(rows, bare), is_spaced, is_apart):
                     quotes = DOUBLED_QUOTE.finditer(bare, lines[i].start, lines[stop - 1].end)
                     ends = [Line(row[-1][1], "") for row in rows]
@@ -186,7 +189,7 @@ def find_csv_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
                     )
                     break
                 # Reading them again from each row would take quadratic time. Only a title is stepped over.
-                if len(rows) > 2 and (is_next_spaced or not is_spaced):
+                if len(rows) > 2 and (any(others) or not is_spaced):
                     break
                 stop = i + 1
         i = stop

@@ -14,18 +14,12 @@ PLAIN_TOTAL = re.compile(
     r"(?: (?:amount|amt|due|payable|paid|rounded|sales|qty|quantity))*(?: (?:in|ex)cl.*|\W*\(.*|\W*)"
 )
 NAMED_TOTAL = re.compile(rf"(?i)^{TOTAL_WORD}\b|\b{TOTAL_WORD}\W*(?:\(.*\))?$")
-OTHER_TOTAL = re.compile(
-    r"(?i)(?:(?:amount|balance) (?:due|payable)|balance|to pay|overall|combined"
-    r"|all(?: \w+)?|ytd|tot|world)\W*"
-)
-BALANCE = re.compile(
-    r"(?i)(?:opening|closing|beginning|ending) balance|(?:balance )?(?:brought|carried) forward"
-)
+OTHER_TOTAL = re.compile(r"(?i)(?:amount (?:due|payable)|to pay|overall|ytd|tot)\W*")
 PAYMENT = re.compile(
     r"(?i)(?:cash|change|visa|mastercard|amex|(?:credit |debit )?card|paid|tendered)(?: due)?\W*"
 )
 STATISTICS: dict[str, Callable[[list[float]], float]] = {
-    **dict.fromkeys(("mean", "average", "avg"), statistics.fmean),
+    **dict.fromkeys(("mean", "average", "avg"), lambda amounts: sum(amounts) / len(amounts)),
     **dict.fromkeys(("min", "minimum"), min),
     **dict.fromkeys(("max", "maximum"), max),
     "median": statistics.median,
@@ -55,21 +49,22 @@ def find_total_rows(texts: list[list[str]], header_rows: int) -> frozenset[int]:
 
 
 def find_other_summaries(texts: list[list[str]], header_rows: int, totals: frozenset[int]) -> set[int]:
-    """Find balances, the payment under a total, and the sums and statistics that the figures bear out."""
+    """Find the payment under the last total, and the sums and statistics that the figures bear out."""
     found = set(totals)
     labels = {r: _label(texts[r]) for r in range(header_rows, len(texts))}
     for r, label in labels.items():
-        is_payment = r - 1 in found and PAYMENT.fullmatch(label)
-        is_sum = OTHER_TOTAL.fullmatch(label) and _adds_up(texts, range(header_rows, r), found, is_named=True)
-        if is_payment or is_sum or BALANCE.fullmatch(label):
+        if OTHER_TOTAL.fullmatch(label) and _adds_up(texts, range(header_rows, r), found, is_named=True):
             found.add(r)
+    under = range(max(found, default=0) + 1, len(texts))
+    if under.start > header_rows + len(found) and all(PAYMENT.fullmatch(labels[r]) for r in under):
+        found.update(under)
     last = len(texts)
     while labels.get(last - 1, "").lower().rstrip(":.") in STATISTICS or last - 1 in found:
         last -= 1
     entries = [texts[r] for r in range(header_rows, last) if r not in found]
     closing = [r for r in range(last, len(texts))[: len(STATISTICS)] if r not in found]
-    # One "Max" may be a name, and the largest by chance.
-    if len(closing) > 1 or closing and not labels[closing[0]].lower().startswith("max"):
+    # One "Max" or "Min" may be a name, and fit by chance.
+    if len(closing) > 1 or closing and not labels[closing[0]].lower().startswith(("max", "min")):
         found.update(r for r in closing if _is_statistic(texts[r], entries))
     return found
 

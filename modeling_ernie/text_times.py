@@ -66,13 +66,15 @@ _LINK = rf"(?:{GAP}?[-–—−]{GAP}?|{GAP}(?:to|until|till|through|and|or){GAP
 _RANGE = re.compile(_LINK)
 _OPENER = re.compile(rf"{_STARTS}(?<!\d[-/])(?P<hour>\d\d??)(?:[.]?(?P<minute>[0-5]\d))?{_LINK}\Z")
 _BARE_HOURS = re.compile(
-    rf"(?=\d){_STARTS}(?<!\d[-/])(?P<first>(?P<packed>[01]\d[0-5][05])|[6-9]|1[0-2])"
+    rf"(?=\d){_STARTS}(?<!\d[-/])(?P<first>(?P<packed>0\d[0-5][05])|[6-9]|1[0-2])"
     r"(?: ?[-–] ?| (?:to|until|till) )"
     r"(?P<last>(?(packed)(?:[01]\d|2[0-3])[0-5][05]|[1-9]))"
     rf"(?=[.,;)](?!\d)|[ \t]*(?:[|\r\n]|\Z)| (?:on|and|every|daily|with|weekdays|{WEEKDAY})s?\b)"
 )
 _OPENING_BEFORE = re.compile(
-    rf"\b(?:open|hours|shifts?|work(?:s|ed|ing)?|daily|weekdays|weekends|(?<!on ){WEEKDAY}s?)"
+    r"(?:\b(?:(?<!the )(?<!us )(?<!french )(?<!ian )open|hours|shifts?"
+    r"|work(?:s|ed|ing)?|daily|weekdays|weekends)"
+    rf"|(?:[-–\n|]|(?:\bto|\bopen|[,;.:]) ){WEEKDAY}s?)"
     r"(?: (?:is|are|from))?[:,]?[ \t|]+\Z"
 )
 _OPENING_REACH = 32

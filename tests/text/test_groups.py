@@ -26,7 +26,10 @@ COSTS = "Item\tCost\nPaper\t45\nToner\t120\nLamp\t75\n"
         (COSTS + "Mean\t80\nMin\t45\nMax\t120", "[Cost]", "240"),
         (COSTS + "Max\t120", "[Cost]", "360"),
         (COSTS + "Average\t10", "[Cost]", "250"),
-        ("Item\tCost\nOpening balance\t500\nFuel\t-60\nTea\t-4\nClosing balance\t436", "[Cost]", "-64"),
+        ("Paid by\tSum\nTotal\t100\nCash\t40\nCard\t60", "[Sum]", "100"),
+        (COSTS + "Subtotal\t240\nCash\t5\nTotal\t245", "[Cost]", "245"),
+        (COSTS + "Total\t240\n\nIncome\t3000\nLeft\t2760", "[Cost]", "240"),
+        ("- Hotel 300\n- Flights $450 for 2\n- Food 100", "[list: 300]", "850"),
     ],
 )
 def test_a_group_holds_its_entries_and_nothing_else(text, operand, total):

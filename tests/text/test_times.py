@@ -44,6 +44,7 @@ CASES = [
     ("it took 1h30 or 1500 hours, 25:10 or 00:1a:22:33:44:55", ""),
     ("Open 9-5, Sat 10 to 4. Shift 0900-1730", "09:00; 17:00; 10:00; 16:00; 09:00; 17:30"),
     ("They won 9-5 on Sunday, on Monday 10-4, and work 8-3 shifts", ""),
+    ("They beat the Mets Tuesday, 7-4. He worked from 1915 to 1920.", "1915; 1920"),
     ("0.8% (2007 est.) saw Midnight Express", "2007"),
 ]
 
