@@ -16,7 +16,7 @@ from modeling_ernie.text_passage import Text
 from recipe.generators.editing import Revision, follow
 from recipe.generators.layout import ask_about_layout
 from recipe.generators.scales import with_scales
-from recipe.generators.variation import unanswerable
+from recipe.generators.strays import are_unrelated, stray_question
 from recipe.label_files import is_held_out, text_id
 from recipe.sources import LAID_OUT_SOURCES, SCALED_SOURCES, SLOW_SOURCES, SOURCES
 
@@ -24,7 +24,7 @@ _PIECE = re.compile(r"[^\W\d]{1,8}|\d{1,3}|[^\w\s|]")
 _LONGEST_PASSAGE = 1400
 _GENERATED_PER_PASSAGE = 5
 _JOINED_SHARE = 0.06
-_MISMATCHED_SHARE = 0.2
+_MISMATCHED_SHARE = 0.5
 
 
 def estimated_tokens(passage: Passage) -> int:
@@ -55,17 +55,6 @@ def draw(
             yield passage
 
 
-def _subject(passage: Passage) -> set[str]:
-    return set(re.findall(r"[a-z]{5,}", passage.context.lower()))
-
-
-def _are_unrelated(one: Passage, other: Passage) -> bool:
-    first, second = _subject(one), _subject(other)
-    return one.id.split("-")[0] != other.id.split("-")[0] and len(first & second) < 0.1 * min(
-        len(first), len(second)
-    )
-
-
 def joined(passages: list[Passage]) -> Passage:
     """One long text, in which each passage distracts from the others' questions."""
     context, questions = "", []
@@ -81,17 +70,13 @@ def with_distractors(passages: list[Passage], rng: random.Random) -> Iterator[Pa
     waiting: list[Passage] = []
     for passage in passages:
         other = rng.choice(passages)
-        if rng.random() < _JOINED_SHARE and all(_are_unrelated(passage, each) for each in waiting):
+        if rng.random() < _JOINED_SHARE and all(are_unrelated(passage, each) for each in waiting):
             waiting.append(passage)
             if sum(len(each.context) for each in waiting) > 3500:
                 yield joined(waiting)
                 waiting = []
-        elif (
-            rng.random() < _MISMATCHED_SHARE
-            and _are_unrelated(passage, other)
-            and len((stray := rng.choice(other.questions)).text) > 40
-        ):
-            yield replace(passage, questions=(*passage.questions, unanswerable(stray)))
+        elif rng.random() < _MISMATCHED_SHARE and (stray := stray_question(passage, other, rng)):
+            yield replace(passage, questions=(*passage.questions, stray))
         else:
             yield passage
     yield from waiting

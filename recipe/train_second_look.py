@@ -4,6 +4,7 @@ Stage 1 reads outside question sets. Stage 2 reads the model-labelled questions,
 Stage 3 leans to look-ups and their near misses, where a second look gains most.
 Stage 4 brings BoolQ back, whose "yes" offsets the labels' leaning to "no".
 Stage 5 is the longest. It sets answerable questions on SQuAD's paragraphs beside their unanswerable twins.
+Stage 6 adds questions about other passages, and gives more to "the text does not say".
 """
 
 import argparse
@@ -23,6 +24,7 @@ from modeling_ernie.net_second_look import Request, reread
 from modeling_ernie.program_choices import Program
 from modeling_ernie.rereading import Verdict
 from modeling_ernie.training.second_look import Example, Leg, Trainer, start_from
+from recipe.generators.strays import stray_question
 from recipe.label_files import is_held_out, read_json, read_labels
 
 ENCODER, LAYERS = "cross-encoder/ms-marco-MiniLM-L12-v2", 8
@@ -39,9 +41,13 @@ SHARES = {
         "look-up": 0.2, "yes or no": 0.1, "none": 0.04, "computed": 0.03, "squad": 0.15, "twin": 0.22,
         "near miss": 0.21, "boolq": 0.05,
     },
+    6: {
+        "look-up": 0.2, "yes or no": 0.12, "none": 0.07, "stray": 0.03, "computed": 0.05, "squad": 0.14,
+        "twin": 0.18, "near miss": 0.17, "boolq": 0.04,
+    },
 }  # fmt: skip
 # Short excerpts teach more in a minute; the later stages come near the length that answering uses.
-BUDGETS = {1: (48, 96), 2: (64, 128), 3: (48, 112), 4: (48, 112), 5: (48, 112)}
+BUDGETS = {1: (48, 96), 2: (64, 128), 3: (48, 112), 4: (48, 112), 5: (48, 112), 6: (48, 112)}
 SCORED_PER_SOURCE = 100
 
 
@@ -85,7 +91,10 @@ def read_sources(data: Path, stage: int) -> dict[str, list[Example]]:
     sources["quoref"] += squad_examples(other / "quoref_dev.json.gz")
     sources["boolq"] += boolq_examples(other / "boolq_train_part.json.gz")
     paragraphs = {example.context for example in sources["squad"]}
-    for passage in read_labels(data) if stage > 1 else ():
+    passages, rng = read_labels(data) if stage > 1 else [], random.Random(0)
+    for passage in passages:
+        if stray := stray_question(passage, rng.choice(passages), rng):
+            sources["stray"].append(Example(stray.text, passage.context, Verdict.UNANSWERABLE))
         for question in passage.questions:
             if question.program:
                 source, example = labelled_example(question.text, passage.context, question.program)
