@@ -232,3 +232,10 @@ def test_any_text_gives_sorted_spans(text):
     for number in read_quantities(read_layout(text)):
         assert position <= number.start < number.end <= len(text)
         position = number.end
+
+
+@quick
+@given(st.integers(0, 99), st.integers(0, 59), st.integers(0, 59))
+def test_a_labelled_duration_round_trips(hours, minutes, seconds):
+    found = described(f"Duration: {hours}:{minutes:02}:{seconds:02}")
+    assert found == [(3600 * hours + 60 * minutes + seconds, "second")]
