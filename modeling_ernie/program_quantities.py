@@ -6,7 +6,7 @@ from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from .program_errors import Refusal
-from .text_units import UNITS, conversion
+from .text_units import UNITS, conversion, dimension_of
 
 # Over twice the longest number that is read, so that sums and products are exact.
 EXACT = Context(prec=120)
@@ -46,7 +46,7 @@ class Quantity:
 
     @property
     def dimension(self) -> str:
-        return UNITS[self.unit].dimension if self.unit else ""
+        return dimension_of(self.unit)
 
     def rounded(self) -> Decimal:
         return round_quotient(self.value) if self.is_quotient or self.is_endless else self.value

@@ -11,6 +11,7 @@ from .text_number_words import CURRENCY_SIGNS, GAP, match_before
 Headers = Mapping[int, str]
 
 WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
+_WEEKDAY_STEMS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _CLAUSE_REACH = 80
 
 _DAY_HEADER = re.compile(r"\b(?:dated?|day|due|deadline|when|posted|week)\b")
@@ -58,6 +59,11 @@ _UNIT_AFTER = re.compile(
     rf" ?(?:[{CURRENCY_SIGNS}%]|(?:per|percent|each|[mb]illion|bn|[kcm]?[mg]|ft|s|sec\w*|min\w*|hours|miles"
     r"|met[er]+s|inch\w*|feet|points|times|dollars|pounds|euros?|usd|eur|gbp)\b)"
 )
+
+
+def weekday_number(name: str) -> int:
+    """Monday is 0, as in `datetime`."""
+    return _WEEKDAY_STEMS.index(name[:3])
 
 
 def find_dotted_dates(lower: str, triples: Sequence[re.Match[str]], headers: Headers) -> set[int]:

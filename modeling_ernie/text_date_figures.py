@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from .text_bare_years import complete_year
-from .text_date_cues import WEEKDAY, Headers, find_dotted_dates, is_day_by_its_setting
+from .text_date_cues import WEEKDAY, Headers, find_dotted_dates, is_day_by_its_setting, weekday_number
 from .text_date_forms import MONTH_STEMS, RANGE_LINK, DateForm, is_amount, is_real_day
 from .text_number_words import GAP
 from .text_numbers import CURRENCY_SIGNS, MONTH_NAME, match_before
@@ -60,7 +60,6 @@ _TIME_BEFORE = re.compile(r"(?:\d:\d\d|[\d ][ap]m) {1,3}\Z")
 _TIME_AFTER = re.compile(r",? {1,3}(?:at )?\d\d?(?::\d\d| ?[ap]m\b)")
 _SHARE_AFTER = re.compile(rf"{GAP}(?:of|cup|tsp|tbsp|inch|full|passing|shooting)\b")
 _WEEKDAY_BEFORE = re.compile(rf"\b({WEEKDAY})[.,]? {{1,3}}\Z")
-_WEEKDAY_STEMS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 _STATED_ORDER = re.compile(r"(dd[-/.]mm|mm[-/.]dd)[-/.]yy")
 _LINK = re.compile(RANGE_LINK)
 _SEASON_AFTER = re.compile(
@@ -193,7 +192,7 @@ def _order_by_weekday(lower: str, form: DateForm) -> bool | None:
     named = form.either_order and match_before(_WEEKDAY_BEFORE, lower, form.start)
     if not (named and form.year and form.month and form.day):
         return None
-    weekday = _WEEKDAY_STEMS.index(named[1][:3])
+    weekday = weekday_number(named[1])
     month_first = calendar.weekday(form.year, form.month, form.day) == weekday
     day_first = calendar.weekday(form.year, form.day, form.month) == weekday
     return None if month_first == day_first else day_first

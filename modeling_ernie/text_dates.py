@@ -8,7 +8,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from .text_bare_years import find_bare_years
-from .text_date_cues import WEEKDAY, Headers
+from .text_date_cues import WEEKDAY, Headers, weekday_number
 from .text_date_figures import find_coded_dates
 from .text_date_forms import COUNTED_AFTER, MEASURE_AFTER, DateForm, find_named_dates, is_real_day
 from .text_date_years import fill_years, link_periods
@@ -27,7 +27,6 @@ _DATE_FOLLOWS = re.compile(
 )
 _NEW_LINE_OPENS = re.compile(r"\d(\s{1,18})(?=[A-Z][a-z]+\b)")
 _UNTIL_BEFORE = re.compile(rf"\b(?:to|until|till|by|before){GAP}\Z")
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY_BEFORE = re.compile(rf"\b({WEEKDAY}),?{GAP}(?:at{GAP})?\Z")
 _TO_WEEKDAY = re.compile(rf"{GAP}(?:to|until|till|through|[-–—]){GAP}({WEEKDAY}),?{GAP}(?:at{GAP})?")
 _NEXT_DAY_AFTER = re.compile(
@@ -154,12 +153,9 @@ def _with_days_on(lower: str, first: Date, second: Date) -> Date:
     is_same_day = second.range_anchor == first.anchor or first.seconds < _SMALL_HOURS
     if _NEXT_DAY_AFTER.match(lower, second.end) and not is_same_day:
         return replace(second, days_on=(first.anchor, 1))
-    period = (
-        match_before(_WEEKDAY_BEFORE, lower, first.start),
-        _TO_WEEKDAY.fullmatch(lower, first.end, second.start),
-    )
-    if period[0] and period[1]:
-        days = _WEEKDAYS.index(period[1][1][:3]) - _WEEKDAYS.index(period[0][1][:3])
+    opens = match_before(_WEEKDAY_BEFORE, lower, first.start)
+    if opens and (closes := _TO_WEEKDAY.fullmatch(lower, first.end, second.start)):
+        days = weekday_number(closes[1]) - weekday_number(opens[1])
         return replace(second, days_on=(first.anchor, days % 7))
     return second
 

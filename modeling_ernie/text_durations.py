@@ -49,15 +49,15 @@ def join_durations(lower: str, numbers: list[Number], headers: Headers) -> list[
             value = EXACT.fma(value, 60, part.value)
         unit = "second"
         if fields == 2 and "." not in match[0]:
-            written = _UNIT_AFTER.match(lower, end)
-            unit = (
-                "hour"
-                if (written or cue)["hours"]
-                else "minute"
-                if written or _IN_FULL.search(lower, max(0, start - _COLUMN_REACH), end + _COLUMN_REACH)
-                else ""
-            )
-            value = FRACTIONS.divide(value, 60)
+            unit, value = _larger_unit(lower, start, end, cue), FRACTIONS.divide(value, 60)
         joined[first], last = Number(start, end, value, unit), (match, cue)
         dropped.update(range(first + 1, first + fields))
     return [number for index, number in enumerate(joined) if index not in dropped]
+
+
+def _larger_unit(lower: str, start: int, end: int, cue: re.Match[str]) -> str:
+    written = _UNIT_AFTER.match(lower, end)
+    if (written or cue)["hours"]:
+        return "hour"
+    is_minutes = written or _IN_FULL.search(lower, max(0, start - _COLUMN_REACH), end + _COLUMN_REACH)
+    return "minute" if is_minutes else ""

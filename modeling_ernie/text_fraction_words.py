@@ -3,13 +3,22 @@
 import re
 from decimal import Decimal
 
-from .text_number_words import CARDINALS, FRACTIONS, GAP, JOIN, PARTS, Reading, match_before, read_scales
+from .text_number_words import (
+    CARDINALS,
+    FRACTIONS,
+    GAP,
+    JOIN,
+    PARTS,
+    WORD,
+    Reading,
+    match_before,
+    read_scales,
+)
 
 _MULTIPLES = {"twice": 2, "thrice": 3}
 _MULTIPLYING = {"double": 2, "triple": 3, "treble": 3, "quadruple": 4}
 FRACTION_WORDS = frozenset([*_MULTIPLES, *_MULTIPLYING, "half", "quarter"])
 
-_FIRST_WORD = re.compile(r"[a-z]+\b")
 _FRACTION = re.compile(rf"([a-z]+)({JOIN})({'|'.join(PARTS)})(s?)\b({GAP}of\b)?")
 _OF_A_SCALE = re.compile(rf"(?:{JOIN}of)?(?:{JOIN}a)?(?={JOIN}(?:dozen|[mb]illion|trillion)\b)")
 _PERIODS_AFTER = re.compile(
@@ -60,7 +69,7 @@ _COUNTING_ON = re.compile(
 
 
 def read_fraction_words(text: str, start: int) -> Reading | None:
-    match = _FIRST_WORD.match(text, start)
+    match = WORD.match(text, start)
     if match is None:
         return None
     word, end = match[0], match.end()

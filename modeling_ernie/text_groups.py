@@ -8,7 +8,7 @@ from .text_layout import Cell
 from .text_number_words import match_before
 from .text_numbers import Number
 from .text_passage import Place, Text
-from .text_units import UNITS
+from .text_units import dimension_of
 
 # "12, 40 and 7", or with a short label each: "Ayr 12; Cove 40".
 _RUN_LINK = re.compile(r"[^\d.,;:|]{0,24}(?:[,;]|\band\b)[^\d.,;|]{0,32}")
@@ -99,16 +99,13 @@ def _like_numbers(text: Text, place: Place, items: list[Place]) -> list[Place]:
     chosen, own = text.number_at(place), _numbers_in(text, entry(text, place))
     if chosen is None or chosen not in own[1:]:
         return items
-    index = -1 if any(_kind(each) == _kind(chosen) for each in own[: own.index(chosen)]) else 0
-    likes = ([each for each in _numbers_in(text, item) if _kind(each) == _kind(chosen)] for item in items)
+    kind = dimension_of(chosen.unit)
+    index = -1 if any(dimension_of(each.unit) == kind for each in own[: own.index(chosen)]) else 0
+    likes = ([each for each in _numbers_in(text, item) if dimension_of(each.unit) == kind] for item in items)
     return [
         Place("context", like[index].start, like[index].end) if like else item
         for item, like in zip(items, likes, strict=True)
     ]
-
-
-def _kind(number: Number) -> str:
-    return UNITS[number.unit].dimension if number.unit else ""
 
 
 def _run(text: Text, place: Place) -> list[Place]:

@@ -36,8 +36,9 @@ class Layout:
         ends = [block.end for block in self.blocks if block.table is not None]
         return blanked(self.plain, (), [end for end in ends if self.plain[end : end + 1].isspace()])
 
+    @cached_property
     def column_headers(self) -> dict[int, str]:
-        """Return each body cell's nearest header in lower case, by the offset at which the cell starts."""
+        """Each body cell's nearest header in lower case, by the offset at which the cell starts."""
         headers = {}
         for table in self.tables:
             names = [

@@ -47,7 +47,7 @@ _SMALL = CARDINALS | ORDINALS
 PARTS = {"half": 2, "quarter": 4} | {name: value for name, value in ORDINALS.items() if 3 <= value <= 20}
 FIRST_WORDS = frozenset([*_SMALL, *SCALES, "hundredth", "thousandth", "millionth"])
 
-_WORD = re.compile(r"[a-z]+\b")
+WORD = re.compile(r"[a-z]+\b")
 _NEXT_WORD = re.compile(rf"{JOIN}(and{JOIN})?([a-z]+)\b")
 # Markup between a figure and its scale word leaves extra spaces.
 _SCALE = re.compile(
@@ -157,7 +157,7 @@ def _below_thousand(text: str, word: str, end: int) -> tuple[int, int]:
 
 
 def _read_whole(text: str, start: int) -> Reading | None:
-    match = _WORD.match(text, start)
+    match = WORD.match(text, start)
     if match is None:
         return None
     word, end = match[0], match.end()

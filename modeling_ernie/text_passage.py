@@ -48,7 +48,7 @@ class Text:
 
     @cached_property
     def dates(self) -> list[Date]:
-        return find_dates(self.layout.closed, self.day_first, self.layout.column_headers())
+        return find_dates(self.layout.closed, self.day_first, self.layout.column_headers)
 
     @cached_property
     def identifiers(self) -> list[tuple[int, int]]:

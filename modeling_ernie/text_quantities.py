@@ -35,7 +35,7 @@ _AFTER_A_FIGURE = re.compile(r"\W*(?:\(\w\)\W*|\[\w+\]\W*|[A-Za-z]{1,3}\W*)?")
 def read_quantities(layout: Layout) -> list[Number]:
     """Return the numbers of a document in order, each at its full value and with its unit."""
     source = Source(layout.closed)
-    numbers = join_durations(source.lower, find_numbers(source.text), layout.column_headers())
+    numbers = join_durations(source.lower, find_numbers(source.text), layout.column_headers)
     captions = [
         caption
         for block in layout.blocks

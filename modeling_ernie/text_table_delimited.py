@@ -109,13 +109,13 @@ def find_tab_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
         if _is_tab_row(lines[i]):
             between = range(runs[-1][-1] + 1, i) if runs else range(0)
             if len(between) == 1 and not lines[i - 1].text.strip():
-                if _goes_on(*(line.text.split("\t") for line in (lines[i - 2], lines[i]))):
-                    runs[-1].append(i)
-                else:
-                    runs.append([i])
-            elif (
-                runs and len(between) <= MAX_SECTION_ROWS and all(is_section_label(lines[j]) for j in between)
-            ):
+                is_joined = _goes_on(lines[i - 2].text.split("\t"), lines[i].text.split("\t"))
+                between = range(0)  # The empty row is none of the table's.
+            else:
+                is_joined = len(between) <= MAX_SECTION_ROWS and all(
+                    is_section_label(lines[j]) for j in between
+                )
+            if runs and is_joined:
                 runs[-1] += [*between, i]
             else:
                 runs.append([i])

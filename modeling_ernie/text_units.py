@@ -82,6 +82,11 @@ def conversion(source: str, target: str) -> Fraction | None:
     return factor / bridge if bridge else None
 
 
+def dimension_of(unit: str) -> str:
+    """What a unit measures, or "" for no unit."""
+    return UNITS[unit].dimension if unit else ""
+
+
 def is_currency(unit: str) -> bool:
     """Whether a unit is the ISO code of a currency."""
     return unit.isupper()
