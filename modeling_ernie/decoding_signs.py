@@ -7,7 +7,7 @@ from .program_choices import Program
 from .program_executor import Result
 from .program_primitives import ROUNDINGS
 from .program_quantities import Quantity
-from .program_reconciling import is_fraction
+from .program_reconciling import given_per, is_fraction
 from .program_working import Term
 from .text_passage import Place, Text
 
@@ -17,6 +17,8 @@ _ODDS = {
     "takes a fraction": 5.0,
     "only a fraction": 0.1,
     "rounds nothing": 0.1,
+    "times its own basis": 0.1,
+    "converts what is stated": 0.05,
     "units pile up": 0.25,
     "terms far apart": 0.5,
     "turns negative": 0.2,
@@ -30,6 +32,8 @@ _ODDS = {
 # These ask for a fall as readily as a rise, and for one of any size.
 _SIGNED_OPERATIONS = ("change", "percent_change")
 _FAR_APART = 10
+_ROUGHLY = 0.05
+_BESIDE = 24
 _BRACKETS = (("(", ")"), ("[", "]"), ("“", "”"))
 
 
@@ -46,11 +50,24 @@ def signs(program: Program, result: Result, passage: Text) -> set[str]:
     if not isinstance(root, Term):
         return set()
     if program.operation == "number":
+        if program.unit and _is_stated(root, result.anchors[0], passage):
+            return {"converts what is stated"}
         return {"only a fraction"} if is_fraction(root.terms[0]) else set()
     found = {sign for step in _steps(root) for sign in _of_step(step)}
     if program.operation in _SIGNED_OPERATIONS:
         found -= {"turns negative", "over the whole"}
     return found.union(_of_amount(root.value)) if result.type == "number" else found
+
+
+def _is_stated(converted: Term, place: Place, passage: Text) -> bool:
+    """The 180°C of "180°C (350°F)" is a better answer than the 176.67 that 350°F comes to."""
+    amount, read = converted.value, converted.terms[0]
+    return amount.value != read.value.value and any(
+        number.unit == amount.unit
+        and abs(number.start - place.start) <= _BESIDE
+        and math.isclose(number.value, amount.value, rel_tol=_ROUGHLY)
+        for number in passage.numbers
+    )
 
 
 def _steps(term: Term) -> Iterator[Term]:
@@ -67,6 +84,8 @@ def _of_step(step: Term) -> Iterator[str]:
         yield from _of_product(step.value, *given)
         if sum(map(is_fraction, step.terms)) == 1:
             yield "takes a fraction"
+        if any(given_per(term) in step.terms for term in step.terms):
+            yield "times its own basis"
     elif name in ROUNDINGS and step.terms[0].items and step.value.value == given[0].value:
         yield "rounds nothing"
     elif name in ("add", "subtract", "gap") and all(term.primitive or term.items for term in step.terms):

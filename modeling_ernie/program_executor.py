@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
+from functools import cached_property
 from typing import Any
 
 from .program_calendar import spell_date
@@ -13,8 +14,8 @@ from .program_items import Item
 from .program_operations import find_operation
 from .program_primitives import ON_INSTANTS, PRIMITIVES, SCALE_SIZES
 from .program_quantities import EXACT, Quantity, spell_number
-from .program_reconciling import reconciled
-from .program_tree import Node
+from .program_reconciling import over_asked_period, per_one, reconciled
+from .program_tree import Node, nodes
 from .program_working import Term, explain
 from .text_display import display_quantity, display_rate
 from .text_passage import Place, Text
@@ -70,7 +71,7 @@ def _exactly() -> Iterator[None]:
 def value_of(program: Program, context: Text, question: Text) -> Any:
     """The value of a program's tree, for a search that needs no working."""
     with _exactly():
-        return _Execution(program, context, question).evaluate(program_tree(program, question), "").value
+        return _Execution(program, context, question).answer().value
 
 
 def chosen_places(program: Program, slot: int, context: Text, question: Text) -> list[Place]:
@@ -96,9 +97,21 @@ class _Execution:
         self.ambiguous: list[Item] = []
         self.owners: dict[Place, Item] = {}
 
+    @cached_property
+    def tree(self) -> Node:
+        return program_tree(self.program, self.texts["question"])
+
+    def answer(self) -> Term:
+        return over_asked_period(self.evaluate(self.tree, ""), self.texts["question"])
+
+    def uses(self, value: Decimal) -> int:
+        leaves = [each for node in nodes(self.tree) for each in node.arguments]
+        numbers = [self.texts[each.source].number_at(each) for each in leaves if isinstance(each, Place)]
+        return leaves.count(value) + sum(number.value == value for number in numbers if number)
+
     def result(self) -> Result:
         self.attach_owners()
-        term = self.evaluate(program_tree(self.program, self.texts["question"]), "")
+        term = self.answer()
         kind = find_operation(self.program.operation).gives
         operands = list(_operands(term))
         evidence = [item.place for each in operands for item in each.items]
@@ -135,6 +148,8 @@ class _Execution:
             if primitive.name in ("forwards", "backwards") and self.is_instant(tree.arguments[1]):
                 raise ImpossibleProgram("a part of a date is no period")
             terms = [self.evaluate(*pair) for pair in zip(tree.arguments, primitive.takes, strict=True)]
+            if primitive.name == "multiply":
+                terms = per_one(terms, self.uses)
             primitive, terms = reconciled(primitive, terms)
             value = primitive.evaluate(*(term.value for term in terms))
             if primitive.name in ("multiply", "divide"):
@@ -162,7 +177,7 @@ class _Execution:
         written = place and self.texts["context"].number_at(place)
         full_value = value * SCALE_SIZES.get(scale, 1)
         # Arithmetic can leave a stale period behind, so only a rate that is read or converted shows its own.
-        is_converted = term.primitive is not None and term.primitive.name == "convert_rate"
+        is_converted = term.primitive is not None and term.primitive.name in ("convert_rate", "restate")
         rates: tuple[str, ...] = (
             term.value.rates if unit and (is_converted or self.program.operation == "number") else ()
         )

@@ -6,6 +6,7 @@ from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from .program_errors import Refusal
+from .text_temperatures import DEGREES
 from .text_units import UNITS, conversion, dimension_of
 
 # Over twice the longest number that is read, so that sums and products are exact.
@@ -15,6 +16,9 @@ _UNBOUNDED = Context(prec=MAX_PREC)
 _MOST_EXACT_DECIMALS = 45
 # A day or a week may be a working one, so a rate by the hour or the day converts to no longer period.
 _PERIOD_FAMILIES = ({"second", "minute", "hour"}, {"week", "fortnight", "month", "quarter", "year"})
+_FREEZING = {"celsius": 0, "fahrenheit": 32}
+# Beside pounds or a percentage, nobody wants the answer in these.
+_MINOR_UNITS = ("cent", "penny", "basis_point")
 # A unit, what it is multiplied by, and the unit that this gives.
 _COMPOUNDS = {
     **{
@@ -89,11 +93,22 @@ def _in_whole_years(period: Quantity, beside: Sequence[str]) -> Quantity:
     return period
 
 
+def _on_scale(temperature: Quantity, scale: str) -> Quantity:
+    """A change of temperature stays one, and has no offset."""
+    factor = UNITS[temperature.unit].size / UNITS[scale].size
+    if temperature.unit not in _FREEZING:
+        return replace(_scaled(temperature, factor), units=(DEGREES[scale],))
+    above = _scaled(replace(temperature, value=temperature.value - _FREEZING[temperature.unit]), factor)
+    return replace(above, value=above.value + _FREEZING[scale], units=(scale,))
+
+
 def convert(quantity: Quantity, unit: str) -> Quantity:
     """An amount with no unit is taken to be in the one asked for."""
     if quantity.units == (unit,) or not unit:
         return quantity
     quantity = _in_whole_years(quantity, [unit])
+    if quantity.dimension == dimension_of(unit) == "temperature":
+        return _on_scale(quantity, unit.removesuffix("_degree"))
     if quantity.unit and quantity.unit != unit:
         if (factor := conversion(quantity.unit, unit)) is None:
             names = [name.replace("_", " ") for name in (quantity.unit, unit)]
@@ -113,12 +128,19 @@ def convert_rate(quantity: Quantity, unit: str, period: str) -> Quantity:
 
 
 def alike(quantities: Sequence[Quantity]) -> list[Quantity]:
-    """The amounts in the smallest of their units."""
+    """The amounts in the smallest of their units, or of their major ones."""
     smallest = ""
-    for quantity in quantities:
+    major = [quantity for quantity in quantities if quantity.unit and quantity.unit not in _MINOR_UNITS]
+    for quantity in major or quantities:
         if quantity.unit and (not smallest or (conversion(quantity.unit, smallest) or 1) < 1):
             smallest = quantity.unit
     return [convert(quantity, smallest) if smallest else quantity for quantity in quantities]
+
+
+def are_exchangeable(units: set[str]) -> bool:
+    """Whether a rate per one of these units is as well given per another."""
+    dimensions = {UNITS[unit].dimension for unit in units}
+    return dimensions <= {"mass", "volume"} or any(units <= family for family in _PERIOD_FAMILIES)
 
 
 def over_one_period(rates: Sequence[Quantity]) -> Sequence[Quantity]:
@@ -126,9 +148,7 @@ def over_one_period(rates: Sequence[Quantity]) -> Sequence[Quantity]:
     periods = {rate.rates for rate in rates}
     if len(periods) < 2 or any(len(period) != 1 for period in periods):
         return rates
-    names = {period for (period,) in periods}
-    is_per_goods = {UNITS[name].dimension for name in names} <= {"mass", "volume"}
-    if not (is_per_goods or any(names <= family for family in _PERIOD_FAMILIES)):
+    if not are_exchangeable({period for (period,) in periods}):
         return rates
     sizes = {rate.rates[0]: conversion(rate.rates[0], rates[0].rates[0]) or 0 for rate in rates}
     longest = max(sizes, key=sizes.__getitem__)
@@ -138,11 +158,20 @@ def over_one_period(rates: Sequence[Quantity]) -> Sequence[Quantity]:
 def total(quantities: Sequence[Quantity]) -> Quantity:
     terms = alike(quantities) or [Quantity(Decimal(0))]
     value = sum((term.value for term in terms), Decimal(0))
-    return replace(terms[0], value=value, is_quotient=any(term.is_quotient for term in terms))
+    lead = next(
+        (term for term in terms if term.unit in _FREEZING), terms[0]
+    )  # A level plus a change is a level.
+    return replace(lead, value=value, is_quotient=any(term.is_quotient for term in terms))
 
 
 def subtract(one: Quantity, other: Quantity) -> Quantity:
-    return total([one, replace(other, value=-other.value)])
+    one, other = alike([one, other])
+    difference = total([one, replace(other, value=-other.value)])
+    return (
+        replace(difference, units=(DEGREES[one.unit],))
+        if other.unit in DEGREES and one.unit in DEGREES
+        else difference
+    )
 
 
 def magnitude(quantity: Quantity) -> Quantity:

@@ -2,10 +2,24 @@
 
 import math
 import re
+from collections.abc import Callable
+from decimal import Decimal
 
+from .program_items import Item
 from .program_primitives import PRIMITIVES, STATEMENT, Primitive
-from .program_quantities import Quantity, convert, multiply, over_one_period
+from .program_quantities import (
+    Quantity,
+    are_exchangeable,
+    convert,
+    convert_rate,
+    multiply,
+    over_one_period,
+    per,
+)
 from .program_working import Term
+from .text_passage import Place, Text
+from .text_rates import basis_of, periods_named
+from .text_units import conversion
 
 _OF_A_POINT = re.compile(r"(?: of)?(?: a| one| 1)?[ -]?(?:%|percent|point)")
 _SCALING = ("multiply", "divide", "rate", "part")
@@ -31,6 +45,50 @@ def reconciled(primitive: Primitive, terms: list[Term]) -> tuple[Primitive, list
     return primitive, terms
 
 
+def per_one(terms: list[Term], uses: Callable[[Decimal], int]) -> list[Term]:
+    """Before £1.20 per 100 g is multiplied by a weight, it is £0.012 per gram.
+
+    `uses` counts a value among the program's operands and constants, which may see to the 100 themselves.
+    """
+    for rate, amount in (terms, terms[::-1]):
+        basis = given_per(rate)
+        if basis and _is_measured_in(amount.value, basis.value) and amount.items != basis.items:
+            is_the_amount = bool(amount.items) and amount.value.value == basis.value.value
+            if uses(basis.value.value) == is_the_amount:
+                each = Term(per(rate.value, basis.value), "number", PRIMITIVES["rate"], [rate, basis])
+                return [each if term is rate else term for term in terms]
+    return terms
+
+
+def given_per(rate: Term) -> Term | None:
+    """The 100 g of £1.20 per 100 g."""
+    if rate.kind != "number" or not rate.items:
+        return None
+    item = rate.items[0]
+    amount = item.text.number_at(item.place)
+    if basis := amount and basis_of(item.text, amount):
+        found = Item(Place(item.place.source, basis.start, basis.end), item.text)
+        return Term(found.number, "number", items=[found])
+    return None
+
+
+def _is_measured_in(amount: Quantity, basis: Quantity) -> bool:
+    """A bare amount under the basis more likely counts packs: £5 per 100 flyers, times 3."""
+    if basis.unit or amount.unit:
+        return conversion(amount.unit, basis.unit) is not None
+    return amount.value >= basis.value > 1
+
+
+def over_asked_period(answer: Term, question: Text) -> Term:
+    """$60,000 a year, asked for by the month, is $5,000."""
+    if answer.kind != "number" or len(answer.value.rates) != 1 or not _has_own_period(answer):
+        return answer
+    own, asked = answer.value.rates[0], periods_named(question)
+    if len(asked) != 1 or not are_exchangeable({own, *asked}):
+        return answer
+    return _over_period(answer, convert_rate(answer.value, "", *asked))
+
+
 def is_fraction(term: Term) -> bool:
     """A decimal such as the 0.5 under "Fee (%)" may be a percentage already, as "half a point" is."""
     if term.kind != "number" or term.value.unit or not 0 < term.value.value < 1:
@@ -48,7 +106,13 @@ def is_fraction(term: Term) -> bool:
 
 def _has_own_period(term: Term) -> bool:
     """A product can leave a stale period behind, as $10 a month times 12 does."""
-    is_sum = term.primitive is not None and term.primitive.name in ("add", "subtract", "gap", "restate")
+    is_sum = term.primitive is not None and term.primitive.name in (
+        "amount",
+        "add",
+        "subtract",
+        "gap",
+        "restate",
+    )
     return bool(term.items and term.value.rates) or is_sum and all(map(_has_own_period, term.terms))
 
 

@@ -9,6 +9,7 @@ from .program_items import Item
 from .program_primitives import ATOM, STATEMENT, Primitive
 from .program_quantities import Quantity, spell_number
 from .text_display import display_quantity
+from .text_units import plural
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,8 @@ class _Writer:
         parts = [_bracketed(*pair, primitive, index) for index, pair in enumerate(written)]
         if primitive.name == "keep" and parts[3]:
             parts[3] = f" in the column of {parts[3]}"
+        if primitive.name in ("convert", "convert_rate"):
+            parts[1] = plural(parts[1])
         if primitive.name in ("affirm", "deny"):
             parts[0] = parts[0] or "the passage"
         working = primitive.working.format(*parts, value=self.show(term, as_written=True))

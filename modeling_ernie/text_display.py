@@ -19,6 +19,8 @@ def display_quantity(value: Decimal, unit: str = "") -> str:
     if not unit:
         return sign + _figures(size)
     known = UNITS["USD" if unit == "dollar" else unit]
+    if known.dimension == "temperature":
+        return f"{sign}{size:,f}°{unit[0].upper()}"
     symbol = known.symbols[0] if known.symbols else ""
     if is_currency(known.name):
         return f"{sign}{symbol}{' ' * symbol.isalpha()}{_figures(size, is_money=True)}"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .text_number_words import CURRENCY_SIGNS, GAP, JOIN, any_of, fold_case, match_before
 from .text_rand import find_rand_signs
 from .text_stones import stone_end
+from .text_temperatures import DEGREES, lettered_scale, level_or_change
 from .text_units import DOLLARS, RATES, UNIT_SPELLING, UNITS, is_currency, unit_named
 
 # How many characters on each side may say what "pounds" or "quarters" are.
@@ -43,7 +44,7 @@ _UNIT_AFTER = re.compile(
     rf"\+?(?P<link>{JOIN}?(?:(?:{_QUALIFIER}|{TIME_QUALIFIER}){GAP})?)(?P<unit>{_UNIT_ENDS})"
 )
 _OF_A = re.compile(rf"(?:{JOIN}of)?{JOIN}an?\b")
-_FEET_OR_INCHES = re.compile(r"(['’′])(?= ?\d\d?(?:\.\d+)?(?:[\"”″]|''))|(?:[\"”″]|'')")
+_FEET_OR_INCHES = re.compile(r"(['’′])(?=[ -]?\d\d?(?:\.\d+)?(?:[\"”″]|''))|(?:[\"”″]|'')")
 _OPEN_QUOTE = re.compile(r"(?:(?<!\d)\"(?![\s.,;)])|“|''|``)[^\"”]*\Z")
 _LONGEST_QUOTE = 600
 _FEET_BEFORE = re.compile(r"(?:\d['’′]|ft\.?|feet|foot|[\d\"” ][x×]),? ?\Z")
@@ -52,11 +53,12 @@ _PER = re.compile(
     rf"|(?:{GAP}(?!(?:in|for|and|or|to|of|with|after|than|over|within|on|at)\b)[a-z]+){{0,2}}?"
     rf"{JOIN}(?P<word>per|an?|each|every){JOIN})(?P<unit>{UNIT_SPELLING})"
     rf"(?!{GAP}(?:later|earlier|ago|prior)\b)"
-    rf"|{GAP}(?P<adverb>hourly|daily|weekly|fortnightly|monthly|quarterly|yearly|annually|p\.a\b)"
-    rf"|{GAP}?(?P<short>pcm|p/?[hw]|p/m|pa)\b"
+    rf"|{GAP}(?P<adverb>hourly|daily|(?:bi-?)?weekly|fortnightly|monthly|quarterly|yearly|annually|p\.a\b)"
+    rf"|{GAP}?(?P<short>pcm|p/?[hw]|p/m|pa|(?<=\d\d\d)pm)\b"
 )
 _OFFSET_AFTER = re.compile(rf"{GAP}(?:after|before)\b")
 _PER_ADVERBS = {"daily": "day", "annually": "year", "annual": "year", "p.a": "year"}
+_PER_ADVERBS |= dict.fromkeys(("biweekly", "bi-weekly"), "fortnight")
 _PER_ADVERBS |= {"pa": "year", "pcm": "month", "pm": "month", "pw": "week", "ph": "hour"}
 _PERIOD_BEFORE = re.compile(
     r"(?<![-\w])(hourly|daily|day(?= rate)|nightly|weekly|fortnightly|monthly|quarterly|yearly|annual)"
@@ -84,7 +86,8 @@ _MUST_FOLLOW = {
     "night": re.compile(rf"(?!{JOIN}(?:game|shift|club|raid|fighter))"),
     "gr": re.compile(rf"(?!{JOIN}(?:bullet|fmj|jhp|broadhead|arrow))"),  # grains
     "pp": re.compile(r"(?!\.)"),
-    **dict.fromkeys("dglpstw", re.compile(r"(?![-&'’]\w|\.[a-z]|\)\()")),
+    "bar": re.compile(r"(?![ -](?!(?:and|or|to|at|in|on|for|is|was|pressure|max|min)\b)[a-z])"),
+    **dict.fromkeys("dglpstwy", re.compile(r"(?![-&'’]\w|\.[a-z]|\)\()")),
 }
 _LOWER_CASE_ONLY = frozenset(
     [
@@ -94,6 +97,7 @@ _LOWER_CASE_ONLY = frozenset(
         "p",
         "s",
         "t",
+        "y",
         "in",
         "ms",
         "mo",
@@ -109,6 +113,8 @@ _LOWER_CASE_ONLY = frozenset(
         "second",
     ]
 )
+# In another case these are words, or other units.
+_EXACT_CASE = {symbol.lower(): symbol for symbol in ("Ah", "Gi", "MPa", "mAh")}
 _DECADE_BEFORE = re.compile(rf"(?:\b(?:the|his|her|their|my|early|late|mid|and|or){JOIN}|['’]|[a-z]-)\Z")
 _MINUTES_BEFORE = re.compile(rf"\d ?(?:h|hrs?){GAP}?\Z")
 _HOURS_AFTER = re.compile(r" ?\d\d?h")
@@ -126,7 +132,7 @@ _GAUGE_BEFORE = re.compile(
     r"\b(?:rain|snow|precip|hail|depth|length|width|height|diameter|size)[^\n$£€]{0,40}\Z"
 )
 _LINE_ENDS = re.compile(r" *\r?\n")
-_CLOCK_OR_PLACE_BEFORE = re.compile(r"(?:\d:|[°º] ?(?:\d\d?['’′] ?)?|\d ?n[ ,|]+)\Z")
+_CLOCK_OR_PLACE_BEFORE = re.compile(r"(?:\d:|[°º][ -]?(?:\d\d?['’′] ?)?|\d ?n[ ,|]+)\Z")
 _NAME_AFTER = re.compile(
     r"\.? (?!(?:The[ny]?|This|That|There|It|He|She|We|You|Her|His|No|An|In|On|At|By|For|If|After|Add)\b)"
     r"[A-Z][a-z]"
@@ -213,6 +219,8 @@ def unit_after(source: Source, start: int, end: int, value: Decimal) -> Measure 
         return Measure("foot" if mark[1] else "inch", "", mark.end()) if mark[1] or is_inches else None
     if stone := stone_end(text, lower, start, end):
         return Measure("stone", "", stone)
+    if lettered := lettered_scale(text, lower, start, end):
+        return Measure(level_or_change(lettered[0], lower, start, lettered[1]), "", lettered[1])
     article = _OF_A.match(lower, end) if 0 < value < 1 and "." not in lower[start:end] else None
     match = _UNIT_AFTER.match(lower, article.end() if article else end)
     if match is None or not _is_unit(source, start, end, match):
@@ -229,6 +237,10 @@ def unit_after(source: Source, start: int, end: int, value: Decimal) -> Measure 
         unit = "minute"
     elif word in ("pound", "pounds") and _pounds_are_money(lower, start, match.end(), value):
         unit = "GBP"
+    elif unit in DEGREES:
+        unit = level_or_change(unit, lower, start, match.end())
+    elif written == "Mi":
+        unit = "mebibyte"
     elif written == "mW":
         unit = "milliwatt"
     elif written in ("Kb", "kb", "Mb", "Gb") and lower.startswith("/s", match.end()):
@@ -250,12 +262,12 @@ def read_measure(source: Source, start: int, end: int, value: Decimal) -> Measur
         measure = Measure(currency, "", measure.end if measure.unit == currency else end)
     rate = None if measure.per else _PER.match(source.lower, measure.end)
     if currency and (named := _period_of_price(source.lower, start, rate)):
-        return Measure(measure.unit, _period_named(named), rate.end() if rate else measure.end)
+        return Measure(measure.unit, period_named(named), rate.end() if rate else measure.end)
     if rate is None or (not measure.unit and YEAR.fullmatch(source.lower, start, end) and not rate["word"]):
         return measure
     if not rate["unit"]:
         is_rate = rate["adverb"] and measure.unit
-        return Measure(measure.unit, _period_named(rate["adverb"]), rate.end()) if is_rate else measure
+        return Measure(measure.unit, period_named(rate["adverb"]), rate.end()) if is_rate else measure
     per = source.unit_named(rate["unit"])
     if not per or UNITS[per].dimension in ("percent", "money") or rate["unit"] == "in":
         return measure
@@ -279,7 +291,7 @@ def _period_of_price(lower: str, start: int, rate: re.Match[str] | None) -> str:
     return named[1] if named else ""
 
 
-def _period_named(word: str) -> str:
+def period_named(word: str) -> str:
     return _PER_ADVERBS.get(word) or unit_named(word.removesuffix("ly")) or ""
 
 
@@ -310,6 +322,10 @@ def _is_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool
         and (unit.dimension in ("time", "money") or written != word)
     ):
         return "-" in link
+    if written == "Mi":
+        return not link
+    if written != _EXACT_CASE.get(word, written) or word == "weekday" or link + word == "-bar":
+        return False
     if written == "IN":
         return _is_capital_inch(source, start, end, match)
     if word in _LOWER_CASE_ONLY and written != word or written == "Gr" and link:
@@ -362,6 +378,8 @@ def _is_letter_a_unit(source: Source, start: int, end: int, match: re.Match[str]
         return not (
             digits.endswith("0") and len(digits) > 2 or match_before(_DECADE_BEFORE, source.lower, start)
         )
+    if letter == "y":  # "a11y"
+        return not link and not source.lower[start - 1 : start].isalpha()
     if letter in "dp":  # "3d", "2d Cir." and "1080p"
         is_word = digits + letter in ("2d", "3d") and not _HOURS_AFTER.match(source.lower, match.end())
         return not link and (len(digits) < 3 or "." in digits) and not is_word

@@ -10,16 +10,16 @@ second 1/86400 | | s, sec, secs
 minute 1/1440 | | min, mins
 hour 1/24 | | h, hr, hrs
 day 1 | calendar day, night | d
-business_day 1 | working day, work day, workday, trading day, banking day |
+business_day 1 | working day, work day, workday, weekday, trading day, banking day |
 time week
-week 1 | calendar week | wk, wks
+week 1 | calendar week, business week, working week | wk, wks
 fortnight 2 | |
 time month
 month 1 | calendar month | mo, mos, mth, mths
 time quarter
 quarter 1 | calendar quarter, fiscal quarter | qtr, qtrs
 time year
-year 1 | calendar year, fiscal year, annum | yr, yrs
+year 1 | calendar year, fiscal year, annum | yr, yrs, y
 decade 10 | |
 century 100 | |
 length metre
@@ -84,7 +84,7 @@ terabyte 1e12 | | TB
 petabyte 1e15 | | PB
 kibibyte 1024 | | KiB
 mebibyte 1048576 | | MiB
-gibibyte 1073741824 | | GiB
+gibibyte 1073741824 | | GiB, Gi
 tebibyte 1099511627776 | | TiB
 frequency hertz
 hertz 1 | | Hz
@@ -107,6 +107,22 @@ watt_hour 3600 | | Wh
 kilowatt_hour 36e5 | | kWh
 megawatt_hour 36e8 | | MWh
 gigawatt_hour 36e11 | | GWh
+temperature celsius
+celsius 1 | centigrade | °C, ºC, ° C, ℃, deg C, degrees C, degree Celsius, degrees Celsius, degrees centigrade
+fahrenheit 5/9 | | °F, ºF, ° F, ℉, deg F, degrees F, degree Fahrenheit, degrees Fahrenheit
+celsius_degree 1 | |
+fahrenheit_degree 5/9 | |
+pressure pascal
+pascal 1 | |
+hectopascal 100 | millibar | hPa, mbar
+kilopascal 1e3 | | kPa
+megapascal 1e6 | | MPa
+bar 1e5 | |
+psi 44482216152605/6451600000 | |
+millimetre_of_mercury 133.322387415 | | mmHg, mm Hg
+charge ampere_hour
+milliampere_hour 1e-3 | | mAh
+ampere_hour 1 | amp hour | Ah
 percent percent
 percent 1 | per cent, percentage point | %, pct, pp
 basis_point 1/100 | | bp, bps

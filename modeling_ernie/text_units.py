@@ -38,6 +38,7 @@ _BRIDGES = {
     **{("dollar", code): Fraction(1) for code in DOLLARS},
     **{("cent", code): Fraction(1) for code in (*DOLLARS, "EUR", "dollar")},
 }
+_WITHOUT_PLURAL = ("hertz", "power", "pence", "percent", "psi", "bar", "fahrenheit", "s")
 # What a name also means beside a unit of the given base.
 _SECOND_MEANINGS = {("ounce", "millilitre"): "fluid_ounce", ("pound", "GBP"): "GBP"}
 
@@ -94,10 +95,12 @@ def is_currency(unit: str) -> bool:
 
 def plural(word: str) -> str:
     """Return the plural of a unit's word."""
+    if " of " in word:
+        return word.replace(" of ", "s of ")
     for ending, changed in (("foot", "feet"), ("inch", "inches"), ("ry", "ries"), ("penny", "pence")):
         if word.endswith(ending):
             return word.removesuffix(ending) + changed
-    return word if word.endswith(("hertz", "power", "pence", "s")) else word + "s"
+    return word if word.isupper() or word.endswith(_WITHOUT_PLURAL) else word + "s"
 
 
 def _spellings(unit: Unit) -> set[str]:
@@ -147,6 +150,11 @@ _DOUBTFUL = frozenset(
         "night",
         "stone",
         "bit",
+        "bar",
+        "ah",
+        "gi",
+        "weekday",
+        "weekdays",
         "cal",
         "gal",
         "rand",

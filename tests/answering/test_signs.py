@@ -1,7 +1,7 @@
 """The signs by which an executed program gains or loses odds."""
 
 import pytest
-from mentions import program
+from mentions import at, program
 
 from modeling_ernie.decoding_signs import odds_of, signs
 from modeling_ernie.program_choices import Program
@@ -23,6 +23,7 @@ def judged(context, chosen, by):
         (STAY, "product", ["90", "3"], {"rate cancels"}),
         (STAY, "product", ["20", "7"], {"units pile up"}),
         (STAY, "product", ["4", "5"], set()),
+        ("It is $2 per 30 minutes.", "product", ["2", "30"], {"times its own basis", "units pile up"}),
         (VOTES, "difference", ["600", "800"], set()),
         (VOTES, "sum", ["800", "75"], {"terms far apart"}),
         (VOTES, "a + 1", ["800"], set()),
@@ -55,3 +56,17 @@ def test_a_calculations_signs(context, operation, operands, expected):
 def test_a_span_should_close_its_brackets(span, is_open):
     chosen = Program("span", spans=(Place("context", 0, len(span)),))
     assert (judged(f"{span} is new", chosen, odds_of) < 1) == is_open
+
+
+@pytest.mark.parametrize(
+    ("context", "expected"),
+    [
+        ("Bake at 350°F (180°C).", {"converts what is stated"}),
+        ("Bake at 350°F, then 120°C.", set()),
+        ("Bake at 350°F. The sauce is made in a pan at 180°C.", set()),
+    ],
+)
+def test_a_conversion_that_the_text_gives_is_better_read(context, expected):
+    question = "In Celsius?"
+    chosen = program(context, "number", "350", unit=at(question, "Celsius", "question"))
+    assert signs(chosen, execute(chosen, Text(context), Text(question)), Text(context)) == expected

@@ -55,6 +55,11 @@ def test_a_bare_decimal_stays_a_percentage():
         ("Shifts are 8 hours, on 3 days.", "product", ["3", "8"], "24 hours"),
         ("480 hours are 12 weeks. Take 3 weeks.", "a * b / c", ["3", "480", "12"], "120 hours"),
         ("It serves 200 requests/sec for 2 minutes.", "product", ["200", "2"], "24,000"),
+        ("Tea is £2.50 and a bun 80 pence.", "sum", ["2.50", "80"], "£3.30"),
+        ("The rate of 4.5% rose 25 bps.", "sum", ["4.5", "25"], "4.75%"),
+        ("Tea is 90 pence and a bun 80 pence.", "sum", ["90", "80"], "170 pence"),
+        ("Pay is $500 biweekly, for 8 weeks.", "product", ["500", "8"], "$2,000"),
+        ("One tank takes 2 bar and one 20 psi.", "is_more", ["2", "20"], "yes"),
     ],
 )
 def test_amounts_meet_on_one_footing(text, operation, operands, display):
@@ -67,3 +72,57 @@ def test_a_change_of_footing_is_a_step_of_the_working():
     assert [place.start for place in plans.evidence] == [11, 32]
     fee = run("A fee of 30 bps on $10,000.", "percent_of", "30", "10,000")
     assert fee.explanation == "30 basis points = 0.3%; 0.3% of $10,000 = $30"
+
+
+@pytest.mark.parametrize(
+    ("text", "operation", "operands", "display"),
+    [
+        ("Brie is £1.20/100 g. We want 250 g.", "product", ["1.20", "250"], "£3"),
+        ("Brie is £1.20 per 100 g. We want 2 kg.", "product", ["2", "1.20"], "£24"),
+        ("Brie is £1.20 per 100 g. We want 100 g.", "product", ["1.20", "100#2"], "£1.20"),
+        ("It has 8 g of fat per 100 ml, and holds 330 ml.", "product", ["8", "330"], "26.4 g"),
+        ("Parking is $2 every 30 minutes. We stay 4 hours.", "product", ["2", "4"], "$16"),
+        ("Calls cost $5 per 1,000. We made 20,000.", "product", ["5", "20,000"], "$100"),
+        ("Eggs are $3 a dozen. We need 24.", "product", ["3", "24"], "$6"),
+        # The formula divides by the basis itself.
+        ("Brie is £1.20 per 100 g. We want 250 g.", "a * b / c", ["1.20", "250", "100"], "£3"),
+        ("Calls cost $5 per 100. We made 300.", "a * b / 100", ["5", "300"], "$15"),
+        # These count packs, which is not what the basis measures.
+        ("Brie is £1.20 per 100 g. We want 3 packs.", "product", ["1.20", "3"], "£3.60"),
+        ("Flyers are £5 per 100. We want 3 boxes.", "product", ["5", "3"], "£15"),
+        ("It is £5 for 2 adults, in 4 rooms.", "product", ["5", "4"], "£20"),
+    ],
+)
+def test_a_price_per_many_is_multiplied_per_one(text, operation, operands, display):
+    assert run(text, operation, *operands).display == display
+
+
+PLANS = "Basic is $10 a month, Pro $15 a month and Team $600 a year. Help is $40 an hour, and setup $90."
+
+
+@pytest.mark.parametrize(
+    ("question", "operation", "operands", "answer"),
+    [
+        ("What is Team per month?", "number", ["600"], "50"),
+        ("Basic's annual cost?", "number", ["10"], "120"),
+        ("How much more is Pro a year?", "difference", ["15", "10"], "60"),
+        ("What is Basic per year?", "a * 12", ["10"], "120"),
+        ("What is Basic per month?", "number", ["10"], "10"),
+        ("What is Basic?", "number", ["10"], "10"),
+        ("What was Basic a year ago?", "number", ["10"], "10"),
+        ("Is Basic monthly or yearly, and how much?", "number", ["10"], "10"),
+        ("What is help per week?", "number", ["40"], "40"),
+        ("What is setup per year?", "number", ["90"], "90"),
+    ],
+)
+def test_a_rate_is_given_per_the_period_that_is_asked_for(question, operation, operands, answer):
+    assert run(PLANS, operation, *operands, question=question).spans == (answer,)
+
+
+def test_the_asked_period_is_shown_and_leaves_no_place_in_the_text():
+    result = run(PLANS, "number", "600", question="What is Team per month?")
+    assert (result.explanation, result.display, result.place) == (
+        "600 per year = 50 per month",
+        "$50/month",
+        None,
+    )

@@ -15,7 +15,11 @@ from modeling_ernie.text_units import UNITS, conversion, find_unit_names, unit_n
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 REGISTRY = pint.UnitRegistry()
 # Pint's acre is the survey acre, and its calendar is astronomical.
-PINT_NAMES = {"acre": "43560 foot ** 2", "business_day": "day"}
+PINT_NAMES = {"acre": "43560 foot ** 2", "business_day": "day", "millimetre_of_mercury": "mmHg"}
+# The factors of temperatures are those of their differences.
+PINT_NAMES |= {
+    name + ending: f"delta_{name}" for name in ("celsius", "fahrenheit") for ending in ("", "_degree")
+}
 PHYSICAL = [
     name
     for name, unit in UNITS.items()
