@@ -262,7 +262,8 @@ def _is_range(opener: Date, closer: Date) -> bool:
 
 
 def _is_days_on(opener: Date, closer: Date) -> bool:
-    return closer.days_on is not None and closer.days_on[0] == opener.anchor and _is_told_with(opener, closer)
+    distance = closer.anchor - opener.anchor
+    return closer.days_on is not None and closer.days_on[0] == distance and _is_told_with(opener, closer)
 
 
 def _new_years(previous: Date, date: Date) -> int:

@@ -67,6 +67,13 @@ _SEASON_AFTER = re.compile(
 )
 _MONTH_CUE_BEFORE = re.compile(r"\b(?:month|dated?|released?|as of)[\s:|]{1,6}\Z")
 _COMMON_DENOMINATORS = (2, 3, 4, 5, 8, 10, 16)
+_EXPIRY_BEFORE = re.compile(
+    r"\b(?:(?P<stamp>exp|expiry|expiration|mf[gd]|(?:valid|good) thru)|expire[sd]|expiring"
+    r"|valid (?:from|through|until|to))\.?(?: date| is)?[\s:]{0,3}\Z"
+)
+_STAMPED_WORD = re.compile(r"\b(?:card|visa|mastercard|amex|cv[cv]|(?<!\ba )lot|batch)\b")
+_OFFER_WORD = re.compile(r"\b(?:offer|coupon|sale|promo\w*|discount|quote|off|trial|subscription|strike)s?\b")
+_EXPIRY_REACH, _FIRST_EXPIRY_YEAR = 60, 20
 
 
 def find_coded_dates(lower: str, day_first: bool | None, headers: Headers) -> Iterator[DateForm]:
@@ -157,6 +164,9 @@ def _two_parts(lower: str, full: list[DateForm], headers: Headers) -> Iterator[D
         (start, end), first, second = match.span(), int(match[1]), int(match[2])
         if match_before(_CODE_BEFORE, lower, start) or _SHARE_AFTER.match(lower, end) or match[0] == "24/7":
             continue
+        if 1 <= first <= 12 and len(match[0]) == len("mm/yy") and _is_expiry_month(lower, match):
+            yield DateForm(start, end, match.start(2), 2000 + second, first)
+            continue
         cued = _is_beside_cue(lower, match) or bool(last_end and _LINK.fullmatch(lower, last_end, start))
         weakly_cued = match_before(_WEAK_CUE_BEFORE, lower, start) is not None
         if len(match[2]) == 4:
@@ -171,6 +181,15 @@ def _two_parts(lower: str, full: list[DateForm], headers: Headers) -> Iterator[D
         if is_day and not is_amount(lower, end):
             last_end = end
             yield from _either_order(DateForm(start, end, start), first, second)
+
+
+def _is_expiry_month(lower: str, match: re.Match[str]) -> bool:
+    """Whether "11/26" is the month and year on a card or a pack. An offer runs out on a day."""
+    if not (label := match_before(_EXPIRY_BEFORE, lower, match.start())):
+        return False
+    near = lower[max(0, match.start() - _EXPIRY_REACH) : match.end() + _EXPIRY_REACH]
+    is_stamped = _STAMPED_WORD.search(near) or (label["stamp"] and int(match[2]) >= _FIRST_EXPIRY_YEAR)
+    return bool(is_stamped) and not _OFFER_WORD.search(near)
 
 
 def _settle_order(lower: str, forms: list[DateForm], day_first: bool | None) -> None:

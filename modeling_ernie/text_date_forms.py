@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from .text_date_cues import WEEKDAY
 from .text_number_words import GAP, JOIN, ORDINALS
 from .text_numbers import CURRENCY_SIGNS, MONTH_NAME, match_before
 from .text_times import Clock
@@ -18,13 +19,15 @@ _DAY_WORD = (
     rf"(?:(?:twenty|thirty){JOIN})?(?:{'|'.join(name for name, day in ORDINALS.items() if day <= 30)})"
 )
 _DAY = rf"(?<!\w)(?<!\d[.,:])(?:[0-3]?\d(?:st|nd|rd|th)?|{_DAY_WORD})(?!\w|[.:]\d|,\d{{3}}\b)"
-RANGE_LINK = rf"(?:{GAP}?[-–—−/]{GAP}?|,?{GAP}(?:to|and|or|until|till|through|&){GAP})(?:the{GAP})?"
-_DAYS = rf"{_DAY}(?:(?:,{GAP}{_DAY}){{0,4}}{RANGE_LINK}{_DAY})?"
+RANGE_LINK = rf"(?:{GAP}?[-–—−/]{GAP}?|,?{GAP}(?:to|and|or|until|till|through|thru|&){GAP})(?:the{GAP})?"
+_DAYS = rf"{_DAY}(?:(?:,{GAP}{_DAY}){{0,4}}{RANGE_LINK}(?:{WEEKDAY}{GAP}(?:the{GAP})?)?{_DAY})?"
 
 _MONTH = re.compile(rf"(?=[adfjmnos])\b(?:{MONTH_NAME})\b")
 _ONE_DAY = re.compile(_DAY)
 _DAYS_BEFORE = re.compile(rf"({_DAYS})(?:(?:{GAP}day)?{GAP}of{GAP}|\.?{GAP}|-)\Z")
 _DAYS_AFTER = re.compile(rf"(?:{GAP}(?:the{GAP})?|[-/](?=\d\d?[-/]\d{{4}}))({_DAYS})")
+# "due 5. March 2024" neither numbers a list nor opens a sentence with its month.
+_DOTTED_DAY = re.compile(r"[a-z,:] \d\d?\. [a-z]+\.? \d{4}(?:[.;)\r\n]|\Z| (?:at|to|until)\b)")
 _CLIPPED_YEAR_AFTER = re.compile(rf",?{GAP}?['’‘](?P<year>\d\d){NUMBER_ENDS}")
 _TWO_DIGITS_AFTER = re.compile(rf"[- ](?P<year>\d\d){NUMBER_ENDS}(?![-/]\d|,\d| (?:{MONTH_NAME})\b)")
 _YEAR_AFTER = re.compile(
@@ -169,6 +172,8 @@ def _days_before(lower: str, start: int, taken: bytearray) -> list[re.Match[str]
     days = [day for day in _ONE_DAY.finditer(lower, *match.span(1)) if not taken[day.start()]]
     if days and match_before(_LABEL_BEFORE, lower, days[0].start()) and not taken[days[0].start() - 2]:
         days = days[1:]
+    if days and _DOTTED_DAY.match(lower, days[-1].start() - 2) and 1 <= _day_value(days[-1][0]) <= 31:
+        return days[-1:]
     # "He scored 21. May was next" ends a sentence, and "the first March" is no day.
     if days and (lower.startswith(".", match.end(1)) or days[-1][0][0].isalpha()):
         return days if "of" in lower[match.end(1) : start] else []

@@ -28,7 +28,7 @@ _REACH, _PERIOD_REACH = 60, 160
 
 _CLAUSE = r"(?:[^.;\d]|\.(?! ))*\Z"
 _RANGE = re.compile(
-    rf"(?:{GAP}(?:this{GAP}(?:morning|afternoon|evening)|today|tonight|{WEEKDAY}))?"
+    rf"(?:{GAP}(?:this{GAP}(?:morning|afternoon|evening)|yesterday|today|tonight|(?:on{GAP})?{WEEKDAY}))?"
     rf"(?:{GAP}?[-–—−]{GAP}?|,?{GAP}(?:to|until|till|through|thru){GAP})(?:(?:the|early|late|mid)(?:{GAP}|-))?"
 )
 _AND = re.compile(rf"{GAP}and{GAP}")
@@ -40,6 +40,7 @@ _BEGINS = re.compile(
 )
 _ENDS = re.compile(
     r"\b(?:end(?:s|ed|ing)?|finish(?:es|ed)?|clos(?:es?|ed)|complet(?:es|ed)|conclud(?:es|ed)|expir(?:es?|ed|y)"
+    r"|resolved|restored|lands|landed|(?:got|came|gets?) back"
     rf"|died|arriv(?:es?|ed|al)|return(?:s|ed)|retired|until|check(?:ed)?[- ]out|clock(?:ed)? out)\b{_CLAUSE}"
 )
 _LOOKS_AHEAD = re.compile(
@@ -81,6 +82,12 @@ def fill_years(lower: str, forms: list[DateForm]) -> list[int | None]:
         _choose_centuries(lower, forms)
     _share_range_years(lower, forms)
     return _narrative_years(lower, forms)
+
+
+def is_told_later(lower: str, first: DateForm, second: DateForm, by_default: bool) -> bool:
+    """Whether the words between two dates put the second after the first."""
+    ends, ahead, back = (_says(w, lower, second, first.end) for w in (_ENDS, _LOOKS_AHEAD, _LOOKS_BACK))
+    return not back and bool(by_default or ends or ahead or _RANGE.fullmatch(lower, first.end, second.start))
 
 
 def _says(words: re.Pattern[str], lower: str, form: DateForm, after: int = 0) -> bool:

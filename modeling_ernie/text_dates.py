@@ -11,6 +11,7 @@ from .text_bare_years import find_bare_years
 from .text_date_cues import WEEKDAY, Headers, weekday_number
 from .text_date_figures import find_coded_dates
 from .text_date_forms import COUNTED_AFTER, MEASURE_AFTER, DateForm, find_named_dates, is_real_day
+from .text_date_ordinals import find_ordinal_days
 from .text_date_years import fill_years, link_periods
 from .text_markup import blanked
 from .text_number_words import GAP, fold_case, match_before
@@ -18,8 +19,9 @@ from .text_times import DAY, HOUR, Clock, find_clocks
 
 _SPACE = r"[^\S\n]{1,6}"
 _TIME_FOLLOWS = re.compile(
-    rf"[t:_]|,?(?:{_SPACE}|{GAP})(?:[-–—@]{_SPACE}|{WEEKDAY}{_SPACE})?"
+    rf"[t:_]|,?(?:{_SPACE}|{GAP})(?:[-–—@·•]{_SPACE}|{WEEKDAY}{_SPACE})?"
     rf"(?P<word>(?:at|from|by){GAP}(?:(?:about|around|approximately){GAP})?)?"
+    rf"|{_SPACE}(?P<bracket>\()(?:(?:at|from|until|by|after|before){GAP})?"
 )
 _DATE_FOLLOWS = re.compile(
     rf"(?:{GAP}(?:local|eastern|central|mountain|pacific)(?:{GAP}time)?)?"
@@ -27,10 +29,14 @@ _DATE_FOLLOWS = re.compile(
 )
 _NEW_LINE_OPENS = re.compile(r"\d(\s{1,18})(?=[A-Z][a-z]+\b)")
 _UNTIL_BEFORE = re.compile(rf"\b(?:to|until|till|by|before){GAP}\Z")
-_WEEKDAY_BEFORE = re.compile(rf"\b({WEEKDAY}),?{GAP}(?:at{GAP})?\Z")
-_TO_WEEKDAY = re.compile(rf"{GAP}(?:to|until|till|through|[-–—]){GAP}({WEEKDAY}),?{GAP}(?:at{GAP})?")
+_NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
+_DAY_WORD = rf"({WEEKDAY}|{'|'.join(_NEAR_DAYS)})\b"
+_DAY_BEFORE = re.compile(rf"\b{_DAY_WORD}(?: (?:morning|afternoon|evening))?,?{GAP}(?:at{GAP})?\Z")
+_DAY_AFTER = re.compile(rf"{_SPACE}(?:on{GAP})?{_DAY_WORD}")
+_TO = re.compile(rf"{GAP}(?:to|until|till|through|[-–—]){GAP}")
+_AND_OR_TO = re.compile(rf"{GAP}?(?:and|to|until|till|[-–—]){GAP}?")
 _NEXT_DAY_AFTER = re.compile(
-    rf"(?: ?\(\+1(?: day)?\)|\+1(?![-\w:]|\.\d))"
+    rf" ?\(?\+(?P<days>[1-3]) days?\b| ?\(\+1\)|\+1(?![-\w:]|\.\d)"
     rf"|{GAP}\(?(?:the{GAP})?(?:next|following){GAP}(?:day|morning|afternoon|evening)\b"
 )
 _SMALL_HOURS = 5 * HOUR
@@ -60,7 +66,7 @@ class Date:
     twelve_hour: bool = False  # Written with am or pm.
     quarter: int | None = None  # A quarter's `month` is its first.
     range_anchor: int | None = None  # The anchor of the date that opens the period which this one ends.
-    days_on: tuple[int, int] | None = None  # The anchor of an earlier time, and the midnights told since.
+    days_on: tuple[int, int] | None = None  # How far back a time is anchored, and the midnights since.
     rival: "Date | None" = None  # The day-first reading, where the text leaves the order open.
 
 
@@ -101,6 +107,7 @@ def _find_forms(text: str, lower: str, day_first: bool | None, headers: Headers)
     clocks = find_clocks(text, lower, headers)
     claim(DateForm(clock.start, clock.end, clock.anchor, clock=clock) for clock in clocks)
     claim(find_named_dates(text, lower, taken))
+    claim(find_ordinal_days(text, lower, sorted(forms, key=lambda form: form.start)))
     forms[:] = _join_timestamps(lower, sorted(forms, key=lambda form: form.start))
     for form in forms:
         taken[form.start : form.end] = b"\1" * (form.end - form.start)
@@ -118,9 +125,12 @@ def _join_timestamps(lower: str, forms: list[DateForm]) -> list[DateForm]:
         before = joined[-1] if joined and joined[-1].day and not joined[-1].clock else None
         after = forms[index + 1] if index + 1 < len(forms) and forms[index + 1].day else None
         back = before and _TIME_FOLLOWS.fullmatch(lower, before.end, form.start)
+        if back and back["bracket"] and lower.startswith(":", form.start + 1) and not form.clock.twelve_hour:
+            back = None  # "(2:03:59)" may be a race's result.
         ahead = after and _DATE_FOLLOWS.fullmatch(lower, form.end, after.start)
         if before and back and not (ahead and not back["word"] and (ahead["word"] or "\n" in back[0])):
-            before.clock, before.end = form.clock, form.end
+            before.clock = form.clock
+            before.end = form.end + bool(back["bracket"] and lower.startswith(")", form.end))
             if before.year is None and form.clock.seconds_written:
                 _read_last_year(lower, before)
         elif after and ahead and not after.clock and not form.clock.doubtful:
@@ -150,14 +160,27 @@ def _with_days_on(lower: str, first: Date, second: Date) -> Date:
     if first.seconds is None or second.seconds is None or second.day:
         return second
     # Both ends of "9am to 5pm the next day" are on that day, and so may a time in the small hours be.
-    is_same_day = second.range_anchor == first.anchor or first.seconds < _SMALL_HOURS
-    if _NEXT_DAY_AFTER.match(lower, second.end) and not is_same_day:
-        return replace(second, days_on=(first.anchor, 1))
-    opens = match_before(_WEEKDAY_BEFORE, lower, first.start)
-    if opens and (closes := _TO_WEEKDAY.fullmatch(lower, first.end, second.start)):
-        days = weekday_number(closes[1]) - weekday_number(opens[1])
-        return replace(second, days_on=(first.anchor, days % 7))
-    return second
+    is_one_range = first.seconds < second.seconds and _AND_OR_TO.fullmatch(lower, first.end, second.start)
+    days = _days_between_words(lower, first, second)
+    if later := _NEXT_DAY_AFTER.match(lower, second.end):
+        is_counted = "+" in later[0] or not (is_one_range or first.seconds < _SMALL_HOURS)
+        days = int(later["days"] or 1) if is_counted else 0
+    return replace(second, days_on=(second.anchor - first.anchor, days)) if days > 0 else second
+
+
+def _days_between_words(lower: str, first: Date, second: Date) -> int:
+    """Count from the day word of a period's start to that of its end, both on one side of their times."""
+    opens, closes = (match_before(_DAY_BEFORE, lower, date.start) for date in (first, second))
+    is_period = second.range_anchor == first.anchor or (
+        closes and _TO.fullmatch(lower, first.end, closes.start())
+    )
+    if not (opens and closes):
+        opens, closes = (_DAY_AFTER.match(lower, date.end) for date in (first, second))
+    if not (is_period and opens and closes) or (opens[1] in _NEAR_DAYS) != (closes[1] in _NEAR_DAYS):
+        return 0
+    if opens[1] in _NEAR_DAYS:
+        return _NEAR_DAYS[closes[1]] - _NEAR_DAYS[opens[1]]
+    return (weekday_number(closes[1]) - weekday_number(opens[1])) % 7
 
 
 def _date(form: DateForm, year: int | None) -> Date:

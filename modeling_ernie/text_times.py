@@ -65,19 +65,26 @@ _OFFSET = re.compile(r" ?(?P<shift>[-+−](?:0\d|1[0-4])(?::?(?:00|30|45))?)(?!\
 _LINK = rf"(?:{GAP}?[-–—−]{GAP}?|{GAP}(?:to|until|till|through|and|or){GAP})"
 _RANGE = re.compile(_LINK)
 _OPENER = re.compile(rf"{_STARTS}(?<!\d[-/])(?P<hour>\d\d??)(?:[.]?(?P<minute>[0-5]\d))?{_LINK}\Z")
+_PACKED, _SHORT = r"(?:[01]\d|2[0-3])[0-5][05]", r"(?:1[0-2]|[1-9])(?::[0-5]\d)?(?: ?[ap]m|[ap])?"
+_BARE_PARTS = re.compile(r"(\d\d?):?(\d\d)? ?(?:([ap])m?)?")
 _BARE_HOURS = re.compile(
-    rf"(?=\d){_STARTS}(?<!\d[-/])(?P<first>(?P<packed>0\d[0-5][05])|[6-9]|1[0-2])"
-    r"(?: ?[-–] ?| (?:to|until|till) )"
-    r"(?P<last>(?(packed)(?:[01]\d|2[0-3])[0-5][05]|[1-9]))"
-    rf"(?=[.,;)](?!\d)|[ \t]*(?:[|\r\n]|\Z)| (?:on|and|every|daily|with|weekdays|{WEEKDAY})s?\b)"
+    rf"(?=\d){_STARTS}(?<!\d[-/])(?P<first>(?P<packed>{_PACKED})|{_SHORT})"
+    rf"(?: ?[-–] ?| (?:to|until|till) )(?P<last>(?(packed){_PACKED}|{_SHORT}))"
+    rf"(?=[.,;)](?![\dm])|[ \t]*(?:[|\r\n]|\Z)| (?:on|and|every|daily|with|weekdays|{WEEKDAY})s?\b)"
 )
 _OPENING_BEFORE = re.compile(
-    r"(?:\b(?:(?<!the )(?<!us )(?<!french )(?<!ian )open|hours|shifts?"
+    r"(?:\b(?:(?<!the )(?<!us )(?<!french )(?<!ian )open|hours|shifts?|lunch"
     r"|work(?:s|ed|ing)?|daily|weekdays|weekends)"
-    rf"|(?:[-–\n|]|(?:\bto|\bopen|[,;.:]) ){WEEKDAY}s?)"
+    rf"|(?:\A|[-–\n|]|(?:\bto|\bopen|[,;.:]) ){WEEKDAY}s?)"
     r"(?: (?:is|are|from))?[:,]?[ \t|]+\Z"
 )
-_OPENING_REACH = 32
+_OPENING_REACH, _EARLIEST_OPENING, _LATEST_END = 32, 6, 7 * HOUR
+_ROTA_WORD = re.compile(rf"shift|{WEEKDAY}")
+_TOLD_END = re.compile(
+    rf"(?:(?!\b{WEEKDAY}\b)[^\n\d]){{0,60}}\b(?:finish(?:e[sd])?|end(?:s|ed)?|close[sd]?|out|left|leaves?|back"
+    r"|home|arrive[sd]?|done)(?: work)?(?: (?:at|by|around))?:? "
+)
+_OVERNIGHT = re.compile(r"night|evening|morning|\+\d|\b(?:bed|sle[ep]+t?|w[ao]ke|earlier|next|tomorrow)")
 _LABEL_BEFORE = re.compile(rf"\b(?:{MONTH_NAME}|day|week|room|session|item|no|gate|platform)\.?{GAP}\Z")
 _BETWEEN_BEFORE = re.compile(rf"\b(?:between|at){GAP}\Z")
 _AT_BEFORE = re.compile(rf"(?:\b(?:at|from|until|till|by|between|before|after)|@){GAP}\Z")
@@ -124,10 +131,10 @@ def find_clocks(text: str, lower: str, headers: Headers) -> list[Clock]:
     """Return the text's times of day in order, each end of a range apart."""
     clocks: list[Clock] = []
     found = [
+        *_as_bare_hours(lower),
         *_in_figures(text, lower),
         *_in_words(text, lower),
         *_with_a_point(lower, headers),
-        *_as_bare_hours(lower),
     ]
     for clock in sorted(found, key=lambda clock: clock.start):
         previous = clocks[-1] if clocks else None
@@ -138,6 +145,8 @@ def find_clocks(text: str, lower: str, headers: Headers) -> list[Clock]:
         elif (opener := _bare_opener(lower, clock)) and (not previous or previous.end <= opener.start):
             _complete_range(lower, opener, clock)
             clocks.append(opener)
+        elif previous and _ends_after_noon(lower, previous, clock):
+            clock.seconds, clock.twelve_hour = clock.seconds + _NOON, previous.twelve_hour
         clocks.append(clock)
     return clocks
 
@@ -215,14 +224,20 @@ def _with_a_point(lower: str, headers: Headers) -> Iterator[Clock]:
 
 
 def _as_bare_hours(lower: str) -> Iterator[Clock]:
-    """Read "open 9-5" and "shift 0900-1730"."""
+    """Read "open 9-5", "open 8:30-5", "9a-5p" and "shift 0900-1730"."""
     for match in _BARE_HOURS.finditer(lower):
-        first, last = int(match["first"]), int(match["last"])
-        is_day = first < last if len(match["first"]) == 4 else last < first
-        if is_day and _OPENING_BEFORE.search(lower, max(0, match.start() - _OPENING_REACH), match.start()):
-            for edge in ("first", "last"):
-                hour, minute = int(match[edge][:2]), int(match[edge][2:] or 0)
-                yield Clock(*match.span(edge), match.start(edge), hour * HOUR + minute * MINUTE)
+        first, last = match["first"], match["last"]
+        cue = _OPENING_BEFORE.search(lower, max(0, match.start() - _OPENING_REACH), match.start())
+        if match["packed"]:  # "Worked 1915-1920" is in years.
+            is_time = bool(cue and (first[0] == "0" or _ROTA_WORD.search(cue[0]))) and first[:2] != last[:2]
+        elif (first + last).isdecimal():
+            is_time = bool(cue) and int(last) < int(first) >= _EARLIEST_OPENING and len(last) == 1
+        else:
+            is_time = bool(cue) or (first[-1] + last[-1] in ("ap", "pa") and first[:-1] != last[:-1])
+        for edge in ("first", "last") if is_time else ():
+            [(hour, minute, half)] = _BARE_PARTS.findall(match[edge])
+            seconds = _seconds(int(hour), int(minute or 0), half) or 0
+            yield Clock(*match.span(edge), match.start(edge), seconds, twelve_hour=bool(half))
 
 
 def _in_words(text: str, lower: str) -> Iterator[Clock]:
@@ -315,6 +330,15 @@ def _complete_range(lower: str, opener: Clock, closer: Clock) -> None:
     ):
         closer.seconds = (opener.seconds + ((closer.seconds - opener.seconds) % _NOON or _NOON)) % DAY
         closer.twelve_hour, closer.doubtful = opener.twelve_hour, opener.doubtful
+
+
+def _ends_after_noon(lower: str, start: Clock, end: Clock) -> bool:
+    """Whether "4:15" is in the afternoon, as in "started at 9:30 and finished at 4:15"."""
+    is_morning = _lacks_half(lower, start) or (start.twelve_hour and start.seconds < _NOON + HOUR)
+    steps_back = _lacks_half(lower, end) and end.seconds < min(start.seconds - HOUR, _LATEST_END)
+    is_told = is_morning and steps_back and _TOLD_END.fullmatch(lower, start.end, end.start)
+    near = max(0, start.start - _OPENING_REACH), end.end + _OPENING_REACH
+    return bool(is_told) and not (start.doubtful or start.seconds_written or _OVERNIGHT.search(lower, *near))
 
 
 def _lacks_half(lower: str, clock: Clock) -> bool:

@@ -45,6 +45,14 @@ CASES = [
     ("Open 9-5, Sat 10 to 4. Shift 0900-1730", "09:00; 17:00; 10:00; 16:00; 09:00; 17:30"),
     ("They won 9-5 on Sunday, on Monday 10-4, and work 8-3 shifts", ""),
     ("They beat the Mets Tuesday, 7-4. He worked from 1915 to 1920.", "1915; 1920"),
+    ("Open 8:30-5, Sat 9-5:30. Lee has 9a-5p", "08:30; 17:00; 09:00; 17:30; 9:00 AM; 5:00 PM"),
+    ("Mon 1400-2200, night shift 2200-0600", "14:00; 22:00; 22:00; 06:00"),
+    ("The paradigm shift 1900-1950. See 1a-1p, up 5p-9p.", "1900; 1950"),
+    ("5 March 2024 (14:00), 7 March 2024 (by 11 am)", "5 March 2024 14:00; 7 March 2024 11:00 AM"),
+    ("Berlin, 16 September 2018 (2:01:39)", "16 September 2018; 02:01:39"),
+    ("Clocked in at 8:45, out at 5:15", "08:45; 17:15"),
+    ("Left at 10:30 and arrived at 6:15 the next day", "10:30; 06:15"),
+    ("Leaves Fri 9:30, arrives Sat 6:15", "09:30; 06:15"),
     ("0.8% (2007 est.) saw Midnight Express", "2007"),
 ]
 
