@@ -145,7 +145,7 @@ class OperandDecoder:
         total = sum(chance for chance, _ in likeliest)
         groups: dict[tuple[Place, ...], float] = defaultdict(float)
         for chance, number in likeliest:
-            members = self.group(int(tokens[number]), "column" if extent in ROW_FILTERS else extent, kind)
+            members = self.group(int(tokens[number]), extent, kind)
             groups[members] += chance / total
         return [
             (chance * share, Operand(members, rows=rows))
@@ -157,8 +157,9 @@ class OperandDecoder:
         ]
 
     @remembered
-    def group(self, token: int, name: str, kind: str) -> tuple[Place, ...]:
-        return group_of(self.passage.text, place_at(self.passage, token, kind), name, kind)
+    def group(self, token: int, extent: str, kind: str) -> tuple[Place, ...]:
+        place, is_filtered = place_at(self.passage, token, kind), extent in ROW_FILTERS
+        return group_of(self.passage.text, place, "column" if is_filtered else extent, kind, is_filtered)
 
     @remembered
     def row_filters(self, index: int, relation: str, member: Place) -> Weighted[RowFilter | None]:

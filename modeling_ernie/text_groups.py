@@ -8,6 +8,8 @@ from .text_layout import Cell
 from .text_number_words import match_before
 from .text_numbers import Number
 from .text_passage import Place, Text
+from .text_table_cells import is_figure, mostly_figures
+from .text_table_entries import BALANCE
 from .text_units import dimension_of
 
 # "12, 40 and 7", or with a short label each: "Ayr 12; Cove 40".
@@ -20,6 +22,11 @@ _SUMMARY_BEFORE = re.compile(
 )
 _SUMMARY_HEADER = re.compile(r"(?i)(?:grand )?(?:totals?|sum|average|avg\.?|mean|ytd|% change)(?: \(.*\))?")
 _TOTAL_ITEM = re.compile(r"(?i)(?:grand |sub-? ?)?total(?: due| cost)?[\s:=–-]+\W{0,3}\d[\d.,]*(?: ?\S+)?")
+# Not "NA" or "NM", which are also places.
+_NOTHING = re.compile(r"(?i)[-–—]+|n/a")
+_REFERENCE = re.compile(
+    r"(?i)\D*\b(?:see|notes?|page|ref|section|clause|appendix)\b[^\d$£€¥₹]{1,12}\d[\d.]*\W*"
+)
 _SHORTEST_RUN = 4
 
 
@@ -32,11 +39,13 @@ def cell_of(text: Text, place: Place) -> Cell | None:
 
 
 def beside(text: Text, place: Place, other: Place) -> Place | None:
-    """The cell in the row of `place` and the column of `other`."""
+    """The cell in the row of `place` and the column of `other`, or the merged label that covers it."""
     own, theirs = cell_of(text, place), cell_of(text, other)
     if own is None or theirs is None or own.table != theirs.table:
         return None
-    return cell_place(text.layout.tables[own.table].rows[own.row][theirs.column])
+    table = text.layout.tables[own.table]
+    row = own.row if theirs.column else table.carried_labels.get(own.row, own.row)
+    return cell_place(table.rows[row][theirs.column])
 
 
 def entry(text: Text, place: Place) -> Place:
@@ -51,9 +60,24 @@ def _column(text: Text, place: Place) -> list[Place]:
     if (cell := cell_of(text, place)) is None:
         return []
     table = text.layout.tables[cell.table]
-    rows = (row for row in range(table.header_rows, len(table.rows)) if row not in table.summary_rows)
+    is_balance = any(BALANCE.search(text.layout.plain, *over[:2]) for over in table.headers(cell.column))
+    left_out = table.summary_rows if is_balance else table.summary_rows | table.balance_rows
+    rows = (row for row in range(table.header_rows, len(table.rows)) if row not in left_out)
     cells = (table.rows[row][cell.column] for row in rows)
     return [cell_place(each) for each in cells if each.start < each.end]
+
+
+def _without_remarks(text: Text, cells: list[Place]) -> list[Place]:
+    """Leave "see note 2" and "due by 3 May" out of a column of figures. "About 500" is a figure."""
+
+    def is_remark(cell: Place) -> bool:
+        words, number = text.quote(cell), text.number_at(cell)
+        date = number and text.date_at(Place("context", number.start, number.end))
+        return not is_figure(words) and bool(_REFERENCE.fullmatch(words) or date and date.month)
+
+    return (
+        [cell for cell in cells if not is_remark(cell)] if mostly_figures(map(text.quote, cells)) else cells
+    )
 
 
 def _row(text: Text, place: Place) -> list[Place]:
@@ -144,11 +168,17 @@ GROUPS: dict[str, Callable[[Text, Place], list[Place]]] = {
 }
 
 
-def group_of(text: Text, place: Place, group: str, kind: str) -> tuple[Place, ...]:
-    """The members of the place's group that hold a value of this kind: `number`, `date` or `word`."""
+def group_of(text: Text, place: Place, group: str, kind: str, is_filtered: bool = False) -> tuple[Place, ...]:
+    """The members of the place's group that hold a value of this kind: `number`, `date` or `word`.
+
+    A column that `is_filtered` keeps its dashes and "n/a", since the filter may ask for just those.
+    """
     members = GROUPS[group](text, place)
     if kind == "word":
-        return tuple(members)
+        keeps_all = is_filtered or group != "column"
+        return tuple(each for each in members if keeps_all or not _NOTHING.fullmatch(text.quote(each)))
+    if (group, kind) == ("column", "number"):
+        members = _without_remarks(text, members)
     if (group, kind) == ("list", "number"):
         members = _like_numbers(text, place, members)
     return tuple(filter(text.number_at if kind == "number" else text.date_at, members))

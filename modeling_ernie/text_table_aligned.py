@@ -1,4 +1,4 @@
-"""Find the tables whose cells are parted by spaces: aligned, ragged as on a receipt, or single-spaced."""
+"""Find the tables whose cells are parted by two spaces or more: aligned, or ragged as on a receipt."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -9,11 +9,10 @@ from itertools import groupby, pairwise
 from .text_lists import BULLET
 from .text_markup import LEADER, Line, Span, is_rule
 from .text_table_cells import (
-    FIGURE,
     MAX_HEADER_ROWS,
     MAX_PADDING,
     MAX_SECTION_ROWS,
-    NO_VALUE,
+    MONEY,
     YEAR,
     Grid,
     cell_texts,
@@ -21,13 +20,13 @@ from .text_table_cells import (
     is_figure,
     is_numbered_text,
     is_section_label,
+    is_value,
     with_symbols_joined,
 )
 
 PIECE = re.compile(r"\S+(?: \S+| +:(?!\S))*")
 WORD = re.compile(r"\S+")
 SENTENCE_GAP = re.compile(r"\b[a-z]+[)\"”]?[.?!;,]  [A-Za-z(\"“]")
-MAX_LABEL_WORDS = 6
 MIN_AGREEMENT = 0.8  # the share of rows that must keep to the columns
 
 Pieces = dict[int, list[Span]]  # by line: the stretches of text between gaps of two spaces or more
@@ -48,8 +47,10 @@ def _pieces(line: Line, bare: str) -> list[Span]:
 def find_aligned_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
     """Find tables whose columns are parted by two spaces or more."""
     pieces = {i: spans for i in free if (spans := _pieces(lines[i], bare))}
+    for run in _runs(list(pieces), lines, pieces, bare, across_gaps=False):
+        pieces |= _mended(run, lines, pieces, bare, free.stop)
     floor = free.start
-    for region in _runs(list(pieces), lines, pieces, bare, across_gaps=True):
+    for region in _runs(sorted(pieces), lines, pieces, bare, across_gaps=True):
         whole = _aligned(region, lines, pieces, bare, floor)
         for run in [region] if whole else _runs(region, lines, pieces, bare, across_gaps=False):
             grid = whole or _aligned(run, lines, pieces, bare, floor)
@@ -76,7 +77,49 @@ def _runs(
 
 
 def _has_figure(spans: list[Span], bare: str) -> bool:
-    return any(is_figure(cell) or NO_VALUE.fullmatch(cell) for cell in cell_texts([spans[1:]], bare)[0])
+    return any(_values(spans, bare))
+
+
+def _values(spans: list[Span], bare: str) -> tuple[bool, ...]:
+    return tuple(map(is_value, cell_texts([spans[1:]], bare)[0]))
+
+
+def _mended(run: list[int], lines: list[Line], pieces: Pieces, bare: str, stop: int) -> Pieces:
+    """Split the rows that have one space where two were wanted, if that makes them like the other rows."""
+    body = [i for i in run if any(map(is_figure, cell_texts([pieces[i][1:]], bare)[0]))]
+    shapes = Counter(_values(pieces[i], bare) for i in body)
+    shape = max(shapes, key=lambda each: (shapes[each], len(each)), default=())
+    full = [i for i in run if len(pieces[i]) > len(shape)]
+    # Without padding, as on a scanned receipt, cells line up only by chance.
+    is_padded = any(right[0] - left[1] > 2 for i in full for left, right in pairwise(pieces[i]))
+    if not shape or not (is_padded or len(shape) > 1 and all(shape) and shapes[shape] > 1):
+        return {}
+    places = [(start - lines[i].start, end - lines[i].start) for i in full for start, end in pieces[i][1:]]
+    starts, ends = (
+        {edge for edge, n in Counter(side).items() if is_padded and n >= max(2, len(full) // 4)}
+        for side in zip(*places, strict=True)
+    )
+    reach, mended = min(places)[0], {}
+    for i in range(run[0] + 1, min(run[-1] + 2, stop)):
+        line, kept = lines[i], {start for start, _ in pieces.get(i, ())}
+        words = with_symbols_joined([word.span() for word in WORD.finditer(bare, line.start, line.end)], bare)
+        if len(kept) > len(shape) or len(words) < 2 or BULLET.match(line.text):
+            continue
+        cuts = []
+        for start, end in words[1:]:
+            # "Week 2" and "2 @ 0.75" end in figures too, so a cut needs the column's edge or another sign.
+            is_pushed = is_padded and end - line.start > reach or MONEY.search(bare, start, end)
+            is_likely = is_pushed if kept else i < run[-1] and len(shape) > 1 and all(shape)
+            is_cell = is_value(bare[start:end]) and (end - line.start in ends or is_likely)
+            if start not in kept and (is_cell or start - line.start in starts):
+                cuts.append(start)
+        kept.add(words[0][0])
+        kept.update(cuts[len(kept) - len(shape) - 1 :])
+        firsts = [n for n, (start, _) in enumerate(words) if start in kept]
+        spans = [(words[first][0], words[after - 1][1]) for first, after in pairwise([*firsts, len(words)])]
+        if _values(spans, bare) == shape and (i in pieces or bare[spans[0][1] - 1] != ":"):
+            mended[i] = spans
+    return mended
 
 
 def _aligned(run: list[int], lines: list[Line], pieces: Pieces, bare: str, floor: int) -> Grid | None:
@@ -88,13 +131,18 @@ def _aligned(run: list[int], lines: list[Line], pieces: Pieces, bare: str, floor
     places = {i: [(start - lines[i].start, end - lines[i].start) for start, end in pieces[i]] for i in run}
     top = next((r for r, i in enumerate(run[: MAX_HEADER_ROWS + 1]) if _has_figure(pieces[i], bare)), None)
     body = run[top or 0 :]
-    columns = _columns([places[i] for i in body])
+    # A mended row may be out of line, and would add columns or join them.
+    even = {i: row for i, row in places.items() if all(b[0] - a[1] > 1 for a, b in pairwise(row))}
+    columns = _columns([even.get(i, []) for i in body]) or _columns([places[i] for i in body])
     # The header shows the columns that the body leaves empty, but a spanning one would hide the gaps.
     if top and len(places[run[top - 1]]) > len(columns):
-        with_header = _columns([places[i] for i in run[top - 1 :]])
+        with_header = _columns([even.get(i, []) for i in run[top - 1 :]])
         columns = with_header if len(with_header) > len(columns) else columns
     edges = [start for start, _ in columns]
-    clean = sum(len({bisect_right(edges, start) for start, _ in places[i]}) == len(places[i]) for i in body)
+    clean = sum(
+        i not in even or len({bisect_right(edges, start) for start, _ in places[i]}) == len(places[i])
+        for i in body
+    )
     if clean < MIN_AGREEMENT * len(body) or len(columns) * len(run) > MAX_PADDING * sum(
         map(len, places.values())
     ):
@@ -214,52 +262,3 @@ def _ragged(run: list[int], pieces: Pieces, bare: str) -> Iterator[Grid]:
             numbers.insert(0, above)
         if any(shape) and len(numbers) > 1:
             yield Grid(numbers[0], numbers[-1] + 1, [pieces[i] for i in numbers])
-
-
-def find_single_space_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
-    """Find runs of lines that each hold a label and as many figures, with the line that names them."""
-    floor = free.start
-    for count, numbers in groupby(free, lambda i: _closing_figures(lines[i])):
-        run = list(numbers)
-        if not count or len(run) < 2:
-            continue
-        words = [lines[i].text.split() for i in run]
-        above = lines[run[0] - 1].text if run[0] > floor else ""
-        names = above.split()
-        is_headed = _names_columns(names, count) and not BULLET.match(above)
-        if count == 1:  # a shop's name over its prices would pass for a header
-            is_table = (
-                is_headed and len(names) == 2 and all(len(row) == 2 and "." not in row[1] for row in words)
-            )
-        elif all(map(YEAR.fullmatch, words[0][-count:])):
-            is_table, is_headed = True, False
-        else:
-            is_table = (is_headed or len(run) > 2) and not all(YEAR.fullmatch(row[-1]) for row in words)
-        if is_table:
-            run = [run[0] - 1, *run] if is_headed else run
-            yield Grid(run[0], run[-1] + 1, [_single_space_row(lines[i], count) for i in run])
-            floor = run[-1] + 1
-
-
-def _closing_figures(line: Line) -> int:
-    """Count the figures that end a line after a short label."""
-    if not line.text.rstrip().rstrip("%)")[-1:].isdigit() or BULLET.match(line.text):
-        return 0
-    words = line.text.split()
-    count = next((n for n, word in enumerate(reversed(words)) if not FIGURE.fullmatch(word)), len(words))
-    count -= count == len(words) and not all(map(YEAR.fullmatch, words))
-    return count if len(words) - count <= MAX_LABEL_WORDS and not words[-count - 1 :][0].endswith(",") else 0
-
-
-def _names_columns(names: list[str], count: int) -> bool:
-    """Say whether a line's words could name a column of labels and `count` columns of figures."""
-    if not count <= len(names) <= count + 2 or names[-1][-1] in ".:,;" or names[0].startswith("#"):
-        return False
-    cases = {name[0].islower() for name in names if name[0].isalpha()}
-    return len(cases) == 1 and not any(map(is_figure, names))
-
-
-def _single_space_row(line: Line, count: int) -> list[Span]:
-    spans = [(line.start + found.start(), line.start + found.end()) for found in WORD.finditer(line.text)]
-    label = (spans[0][0], spans[-count - 1][1]) if len(spans) > count else (line.start, line.start)
-    return [label, *spans[-count:]]

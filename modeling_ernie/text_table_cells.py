@@ -13,6 +13,7 @@ FIGURE = re.compile(
 )
 YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|[A-Z*])?")
 NO_VALUE = re.compile(r"(?i)[$£€]?\s*(?:[-–—]+|n/?a|n\.?m\.?|nil)\s*%?")
+MONEY = re.compile(r"[$£€¥₹]|\d[.,]\d\d(?![\d%])")
 CLAUSE_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})[.)]|\d{1,2}(?:\.\d{1,2})+\.?")
 OPENING_SYMBOLS = frozenset(["$", "£", "€", "¥", "₹", "US$", "(", "$(", "($"])
 CLOSING_SYMBOLS = frozenset([")", "%", ")%", "%)"])
@@ -34,11 +35,17 @@ class Grid(NamedTuple):
     inner_marks: Sequence[Span] = ()  # markup inside cells
     # Where position shows it, the columns that the cell at (row, column) lies over.
     reaches: dict[tuple[int, int], range] | None = None
+    asides: frozenset[int] = frozenset()  # rows that are no entries, such as the rest of a wrapped label
 
 
 def is_figure(cell: str) -> bool:
     """Say whether a cell holds an amount and little else. A year is not an amount."""
     return bool(FIGURE.fullmatch(cell)) and not YEAR.fullmatch(cell)
+
+
+def is_value(cell: str) -> bool:
+    """Say whether a cell holds a figure, or the dash or "n/a" that stands for one."""
+    return is_figure(cell) or bool(NO_VALUE.fullmatch(cell))
 
 
 def mostly_figures(cells: Iterable[str]) -> bool:

@@ -33,6 +33,9 @@ _ASIDE = re.compile(r"\bexcept\b.*|\([^()\d]{0,24}\d[^()]{0,80}\)")
 _KIND_OF_SHARE = re.compile(r"\W*(?:basic|diluted|assuming dilution|continuing|discontinued|class [a-c])")
 _ONLY_A_SCALE = re.compile(r"\W*(?:\w+ )?in ")
 _RECENT_YEAR = re.compile(r"(?:1[89]|20)\d\d")
+_SHORT_M = re.compile(r"[\d.]+ ?m")
+_HOURS_AND_MINUTES = re.compile(r"\d ?h(?:rs?)? ?\d+ ?m\b|\dm ?\d+s\b")
+_OF_TIME = re.compile(r"\b(?:duration|(?:run|up)?time|age|elapsed|length|spent|estimate|eta)\b")
 _FOOTNOTE_MARK = re.compile(r"\(\d\)")
 
 
@@ -56,6 +59,7 @@ def read_table(
     of_periods = _merged([column for column, is_period in zip(columns, periods, strict=True) if is_period])
     quantities = [index for index, names in enumerate(column_names) if any(map(_QUANTITY.search, names))]
     spread_percent_signs(lower, table, {cell: cells[cell] for cell in amounts}, numbers)
+    _read_minutes(lower, table, cells, numbers)
     currencies: dict[int, str] = {}
     section = ""
     for index in range(table.header_rows, len(table.rows)):
@@ -80,6 +84,19 @@ def read_table(
             governing = _for_cell(of_row, column, shared, names + column_names[cell.column], number)
             numbers[cells[cell]] = governing.applied_to(number)
     return whole
+
+
+def _read_minutes(lower: str, table: Table, cells: dict[Cell, int], numbers: list[Number]) -> None:
+    """Read "45m" as minutes in a column of times. A product's "Range 45m" over "Battery 2h" is not one."""
+    for column in zip(*table.rows[table.header_rows :], strict=True):
+        short = {cell for cell in column if cell in cells and _SHORT_M.fullmatch(lower, *cell[:2])}
+        units = {numbers[cells[cell]].unit for cell in column if cell in cells and cell not in short}
+        if not short or not units - {"day"} or not units <= {"day", "hour", "minute", "second"}:
+            continue
+        is_named = any(_OF_TIME.search(lower, *over[:2]) for over in table.headers(column[0].column))
+        if is_named or any(_HOURS_AND_MINUTES.search(lower, *cell[:2]) for cell in column):
+            for index in (cells[cell] for cell in short if numbers[cells[cell]].unit == "metre"):
+                numbers[index] = replace(numbers[index], unit="minute")
 
 
 def is_per_share(name: str) -> bool:

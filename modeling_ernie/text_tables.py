@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .text_markup import Line, trimmed
-from .text_table_aligned import find_aligned_grids, find_single_space_grids
+from .text_table_aligned import find_aligned_grids
 from .text_table_cells import (
     MAX_HEADER_ROWS,
     NO_VALUE,
@@ -17,10 +17,19 @@ from .text_table_cells import (
     mostly_figures,
 )
 from .text_table_delimited import find_bar_grids, find_csv_grids, find_tab_grids
+from .text_table_entries import find_balance_rows, find_carried_labels, find_heading_rows
+from .text_table_spaced import find_headed_grids, find_single_space_grids
 from .text_table_summaries import find_other_summaries, find_total_rows
 
 # The surer spellings come first, and each reads only the lines that are left.
-FINDERS = (find_bar_grids, find_tab_grids, find_csv_grids, find_aligned_grids, find_single_space_grids)
+FINDERS = (
+    find_bar_grids,
+    find_tab_grids,
+    find_csv_grids,
+    find_aligned_grids,
+    find_headed_grids,
+    find_single_space_grids,
+)
 DIGITS = re.compile(r"\d+")
 
 
@@ -45,6 +54,8 @@ class Table:
     total_rows: frozenset[int]
     summary_rows: frozenset[int]  # the totals, and all else that is no entry, such as a mean or a payment
     column_headers: list[list[Cell]] = field(default_factory=list, repr=False)
+    balance_rows: frozenset[int] = frozenset()  # a statement's opening and closing balances
+    carried_labels: dict[int, int] = field(default_factory=dict)  # by row: the row whose first cell it shares
 
     def headers(self, column: int) -> list[Cell]:
         """Return the header cells over a column, nearest first, with those that span it."""
@@ -77,7 +88,12 @@ def build_table(grid: Grid, bare: str, index: int) -> Table:
                 headers[column].append(rows[r][owner])
     totals = find_total_rows(texts, header_rows)
     summaries = totals | find_other_summaries(texts, header_rows, totals)
-    return Table(rows[0][0].start, rows[-1][-1].end, rows, header_rows, totals, summaries, headers)
+    carried = find_carried_labels(texts, header_rows, summaries)
+    summaries |= grid.asides | find_heading_rows(texts, header_rows)
+    balances = find_balance_rows(texts, header_rows)
+    return Table(
+        rows[0][0].start, rows[-1][-1].end, rows, header_rows, totals, summaries, headers, balances, carried
+    )
 
 
 def _count_header_rows(texts: list[list[str]], grid: Grid) -> int:

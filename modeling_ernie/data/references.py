@@ -107,10 +107,10 @@ def resolve_group(
         if not places:
             raise ValueError(f"{quote!r} is in no {name}")
         return group_of(context, most_relevant(places, context, question), name, kind), None
-    members = _column(header, context, kind)
+    members = _column(header, context, kind, other_header is not None)
     if other_header is None:
         return members, None
-    others = _column(other_header, context, "word", members[0])
+    others = _column(other_header, context, "word", True, members[0])
     if sign is None:
         return members, RowFilter("passing", others[0])
     for cell in others:
@@ -119,7 +119,9 @@ def resolve_group(
     raise ValueError(f"no cell under {other_header!r} is {wanted!r}")
 
 
-def _column(header: str, context: Text, kind: str, same_table: Place | None = None) -> tuple[Place, ...]:
+def _column(
+    header: str, context: Text, kind: str, is_filtered: bool, same_table: Place | None = None
+) -> tuple[Place, ...]:
     cells = [
         cell
         for place in candidates(header, context)
@@ -131,7 +133,9 @@ def _column(header: str, context: Text, kind: str, same_table: Place | None = No
         raise ValueError(f"{header!r} is no column's header")
     cell = min(cells, key=lambda each: each.end - each.start)
     if members := tuple(
-        place for place in group_of(context, cell_place(cell), "column", kind) if place.start > cell.start
+        place
+        for place in group_of(context, cell_place(cell), "column", kind, is_filtered)
+        if place.start > cell.start
     ):
         return members
     raise ValueError(f"the column {header!r} has no {kind}")
