@@ -131,7 +131,9 @@ class _Execution:
             )
             if len(owned) != len(program.spans):
                 raise ImpossibleProgram("every item needs one owner")
-            self.owners = {place: self.item(span) for place, span in zip(owned, program.spans, strict=True)}
+            self.owners = {
+                place: self.item(span).uncut for place, span in zip(owned, program.spans, strict=True)
+            }
 
     def item(self, place: Place) -> Item:
         item = Item(place, self.texts[place.source], self.reads_rival, self.owners.get(place))
@@ -158,7 +160,8 @@ class _Execution:
         if isinstance(tree, Place):
             return _as_kind(Term(self.item(tree), "word"), kind)
         if isinstance(tree, tuple):
-            return _as_kind(Term([self.item(place) for place in tree], "words"), kind)
+            items = [self.item(place).uncut if kind == "quotes" else self.item(place) for place in tree]
+            return _as_kind(Term(items, "words"), kind)
         return Term(Quantity(Decimal(tree)), "number") if isinstance(tree, int) else Term(tree, "name")
 
     def is_instant(self, tree: Any) -> bool:

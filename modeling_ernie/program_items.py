@@ -8,6 +8,7 @@ from typing import Any
 from .program_calendar import in_order
 from .program_errors import ImpossibleProgram
 from .program_quantities import Quantity, alike, over_one_period
+from .text_addresses import whole_addresses
 from .text_dates import Date
 from .text_groups import beside, cell_of, entry
 from .text_passage import Place, Text
@@ -61,6 +62,11 @@ class Item:
     @property
     def is_cell(self) -> bool:
         return cell_of(self.text, self.place) is not None
+
+    @property
+    def uncut(self) -> "Item":
+        edges = whole_addresses(self.text.layout.plain, self.place.start, self.place.end)
+        return replace(self, place=Place(self.place.source, *edges))
 
     @property
     def entry(self) -> "Item":

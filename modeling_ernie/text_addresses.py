@@ -1,0 +1,30 @@
+"""Email addresses, links and file names, of which a part is no use as an answer."""
+
+import re
+
+_ENDINGS = (
+    "com|org|net|gov|edu|io|dev|uk|pdf|docx?|xlsx?|pptx?|csv|tsv|txt|md|html?|xml|jsonl?|ya?ml|toml|ini|conf"
+    "|log|zip|gz|png|jpe?g|svg|py|js|ts|sh|sql"
+)
+_PATH = r"""[^\s<>"|\[\]()]*[^\s<>"|\[\]().,;:!?'’”]"""
+_ADDRESS = re.compile(
+    rf"(?:https?://|\bwww\.){_PATH}"
+    r"|(?<![\w.+-])\w[\w.+-]*+@[\w-]++(?:\.[a-z\d-]++)+"
+    rf"|(?<![\w.-])(?:[a-z\d~._-]*+/)*+\w[\w.-]*\.(?:{_ENDINGS})\b(?:/{_PATH})?"
+)
+_LONGEST = 500
+
+
+def whole_addresses(plain: str, start: int, end: int) -> tuple[int, int]:
+    """The range, widened where it would begin or end within an address."""
+    return _around(plain, start)[0], _around(plain, end)[1]
+
+
+def _around(plain: str, edge: int) -> tuple[int, int]:
+    before, after = plain[max(0, edge - _LONGEST) : edge], plain[edge : edge + _LONGEST]
+    if before[-1:].strip() and after[:1].strip():
+        first, stop = edge - len(before.rsplit(maxsplit=1)[-1]), edge + len(after.split(maxsplit=1)[0])
+        for match in _ADDRESS.finditer(plain, first, stop):
+            if match.start() < edge < match.end():
+                return match.span()
+    return edge, edge

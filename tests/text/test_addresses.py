@@ -1,0 +1,36 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from mentions import at, run
+
+from modeling_ernie.text_addresses import whole_addresses
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "whole"),
+    [
+        ("Write to accounts.payable@harbour.co.uk.", "accounts", "accounts.payable@harbour.co.uk"),
+        ("Ask Mo <mo@acme.io> first.", "acme", "mo@acme.io"),
+        ("Write to mo@acme.io today.", "to mo", "to mo@acme.io"),
+        ("Join (https://meet.example/j/8?pwd=abc).", "meet", "https://meet.example/j/8?pwd=abc"),
+        ("Enter at cityrun.org/signup, by May.", "cityrun.org", "cityrun.org/signup"),
+        ("Edit config/settings.yaml first.", "yaml", "config/settings.yaml"),
+        ("file,size\nQ3-budget.xlsx,40\nnotes.txt,2", "budget", "Q3-budget.xlsx"),
+        ("It uses React/Node.js.", "React", "React"),
+        ("They left Seattle.Love stayed.", "Seattle", "Seattle"),
+        ("Take 3@4.50 each, and/or more.", "and", "and"),
+    ],
+)
+def test_an_answer_never_cuts_an_address(text, part, whole):
+    result = run(text, "span", spans=(at(text, part),))
+    assert result.spans == (whole,)
+    assert text[result.place.start : result.place.end] == whole
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.sampled_from(["mo", "@", ".", "io", "/", " ", "www", "\n", "-"])).map("".join), st.data())
+def test_widening_keeps_the_range_and_takes_in_no_space(text, data):
+    start, end = sorted(data.draw(st.integers(0, len(text))) for _ in "ab")
+    first, stop = whole_addresses(text, start, end)
+    assert first <= start <= end <= stop
+    assert not any(map(str.isspace, text[first:start] + text[end:stop]))
