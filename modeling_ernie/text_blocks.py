@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from .text_lists import Marker, find_markers
+from .text_lists import CAPTION, Marker, find_lone_bullets, find_markers
 from .text_markup import Line, Span, trimmed
 
 BlockKind = Literal["paragraph", "heading", "item", "field", "row"]
@@ -70,13 +70,40 @@ def group_lines(lines: list[Line], bare: str, in_table: set[int]) -> list[LineGr
     """Join each wrapped line to the one above it. `bare` is the text without its inline markup."""
     words = ["" if i in in_table else bare[line.start : line.end].strip() for i, line in enumerate(lines)]
     markers = find_markers(lines, words)
+    for i, bullet in find_lone_bullets(lines, words).items():
+        markers[i] = Marker(
+            (lines[bullet].start, lines[bullet].end), lines[i].indent, "bullet", stands_alone=True
+        )
+        words[bullet] = ""
     groups: list[LineGroup] = []
     for filled, numbers in groupby(range(len(lines)), key=lambda i: bool(words[i])):
         if filled:
             groups += _group_run(list(numbers), lines, words, markers)
     for group in groups:
         group.is_heading = group.is_heading or _is_title(group, lines, words, in_table)
+    _resume_lists(groups, lines, words, in_table)
     return groups
+
+
+def _resume_lists(groups: list[LineGroup], lines: list[Line], words: list[str], in_table: set[int]) -> None:
+    """Tie an item to the one before it across a note, which unlike a subheading ends as a sentence."""
+    for above, note, below in zip(groups, groups[1:], groups[2:], strict=False):
+        one, other = above.marker, below.marker
+        if not one or not other or note.marker or note.is_heading or one.position is None:
+            continue
+        runs_on = (one.style, one.indent, one.position + 1) == (other.style, other.indent, other.position)
+        is_note = words[note.stop - 1][-1] in ".!" and in_table.isdisjoint(range(above.stop, below.first))
+        other.resumes = runs_on and is_note and all(_is_step(each, lines) for each in (above, below))
+        # Items that each have a text under them may be sections, whose numbers must stay.
+        if other.resumes and lines[note.first].indent <= one.indent:
+            one.in_sequence = other.in_sequence = False
+
+
+def _is_step(item: LineGroup, lines: list[Line]) -> bool:
+    """Say whether an item is one short line, unlike a contract's clause or its caption."""
+    text = lines[item.first].text.strip()
+    is_short = item.stop - item.first == 1 and len(text) <= MAX_WRAP_WIDTH
+    return is_short and not item.is_heading and not CAPTION.match(text.split(maxsplit=1)[-1])
 
 
 def _group_run(
@@ -149,6 +176,8 @@ def _continues(
         is_prose = here[0].islower() or bool(OPEN_ENDING.search(last))
         return is_full and is_prose and not after_field
     if hangs and (above.marker or _has_value(words[above.first])):
+        return True
+    if above.marker and above.marker.stands_alone and here[0].islower():
         return True
     if is_open and length >= SHORT_LINE * WRAP_SLACK and (here[0].islower() or OPEN_ENDING.search(last)):
         return is_full or not (after_field or last[-1].isdigit() or words[above.first][0].islower())

@@ -2,10 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .text_markup import Line, Span
 
-BULLET = re.compile(r"\s*([-*+–](?=\s)|[•◦▪▫‣●○■□·])\s*(?=\S)")
+BULLET = re.compile(
+    r"\s*([-*+–](?=\s)|[•◦▪▫‣●○■□·\uf0a7\uf0b7]"
+    r"|[o§](?=(?:\t[a-z]|(?:\t|\s{2,})[A-Z])(?:\s?\S)*+\s*$))\s*(?=\S)"  # not a table's row with more cells
+)
+# Word's second and third levels lose their indent when copied as text, so their bullets must nest them.
+INNER_STYLES = {"o": "ring", "◦": "ring", "§": "square", "▪": "square", "\uf0a7": "square"}
+LETTER_BULLET = re.compile(r"\s*(o) (?=[A-Z])")
+LONE_BULLETS = frozenset("•●▪\uf0b7")
+CHECKBOX = re.compile(r"(?:[☐☑☒✅⬜❌✓✔✗✘⚠⏳]|\[[ xX]\])\W{0,9}\w")
 TIGHT_BULLET = re.compile(r"\s*([-*])(?=[^\W\d_]|[$£€]?\d[\d.,/]*%? +[^\W\d_])")
 NUMBER = re.compile(r"\s*(\()?(\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})((?(1)\)|[.)]))\s+(?=\S)")
 # A section opens with a caption in title case, closed by a full stop: "3.  Late Fees. The buyer..."
@@ -29,6 +38,8 @@ class Marker:
     style: str
     position: int | None = None
     in_sequence: bool = False
+    stands_alone: bool = False  # on the line above its text
+    resumes: bool = False  # the list that a note broke off
 
     @property
     def is_number(self) -> bool:
@@ -40,11 +51,16 @@ def find_markers(lines: list[Line], words: list[str]) -> dict[int, Marker]:
     markers: dict[int, Marker] = {}
     latest: dict[str, Marker] = {}
     initials = []
-    for i, line in enumerate(lines):
-        if not words[i]:
-            continue
-        if found := BULLET.match(line.text) or _tight_bullet(lines, words, i):
-            markers[i] = Marker((line.start, line.start + found.end()), line.indent, "bullet")
+    filled = [i for i in range(len(lines)) if words[i]]
+    for above, i, below in zip([-1, *filled], filled, [*filled[1:], -1], strict=False):
+        line = lines[i]
+        found = BULLET.match(line.text) or _tight_bullet(lines, words, i)
+        if found := found or (LETTER_BULLET.match(line.text) if markers else None):
+            style = INNER_STYLES.get(found[1], "bullet")
+            markers[i] = Marker((line.start, line.start + found.end()), line.indent, style)
+        elif CHECKBOX.match(words[i]) and any(j >= 0 and CHECKBOX.match(words[j]) for j in (above, below)):
+            # A box says whether its item is done, so it stays in the text.
+            markers[i] = Marker((line.start, line.start), line.indent, "box")
         elif found := NUMBER.match(line.text):
             marker = markers[i] = _number_marker(found, line, latest)
             previous = latest.get(marker.style)
@@ -62,6 +78,15 @@ def find_markers(lines: list[Line], words: list[str]) -> dict[int, Marker]:
         if not markers[i].in_sequence:
             del markers[i]
     return markers
+
+
+def find_lone_bullets(lines: list[Line], words: list[str]) -> dict[int, int]:
+    """Return the line of each bullet that stands above its text, by the line of that text."""
+    bullets = {i for i in range(len(lines)) if words[i] in LONE_BULLETS}
+    filled = [i for i, line in enumerate(lines) if line.text.strip()] if len(bullets) > 1 else []
+    found = {below: i for i, below in pairwise(filled) if i in bullets and words[below]}
+    # Some programs give all the bullets first, and nothing then shows where an item starts.
+    return found if bullets.isdisjoint(found) else {}
 
 
 def _tight_bullet(lines: list[Line], words: list[str], i: int) -> re.Match[str] | None:
@@ -100,13 +125,14 @@ def nest(markers: list[Marker | None], indents: list[int]) -> list[tuple[int | N
     """Give each block the first item of its list and the item that holds it, both as indexes of blocks."""
     places: list[tuple[int | None, int | None]] = []
     open_lists: list[tuple[Marker, int, int]] = []  # the latest marker, the first item and the latest item
+    firsts: dict[tuple[str, int], int] = {}  # of the latest list of each style and indent
     for index, (marker, indent) in enumerate(zip(markers, indents, strict=True)):
         if marker is None:
             while open_lists and open_lists[-1][0].indent >= indent:
                 open_lists.pop()
             places.append((None, open_lists[-1][2] if open_lists else None))
             continue
-        first = index
+        first = firsts.get((marker.style, indent), index) if marker.resumes else index
         for depth in reversed(range(len(open_lists))):
             other = open_lists[depth][0]
             if other.indent < indent - 1:  # right-aligned numbers differ by a space
@@ -119,4 +145,5 @@ def nest(markers: list[Marker | None], indents: list[int]) -> list[tuple[int | N
                 del open_lists[depth:]
         places.append((first, open_lists[-1][2] if open_lists else None))
         open_lists.append((marker, first, index))
+        firsts[marker.style, indent] = first
     return places
