@@ -66,7 +66,15 @@ def _follows_preamble(run: list[SheetRow], row: SheetRow) -> bool:
 def _continues(table: list[SheetRow], row: SheetRow) -> bool:
     """Whether a row after a gap is more of the table, rather than the header of another."""
     columns = {column for above in (*table[:3], table[-1]) for column in above.cells}
-    if not row.cells.keys() <= columns:
+    titles = [text for _, text in sorted(row.cells.items())[1:]]
+    # Dates head each of several tables, as in "Income, 31 Jan, 28 Feb" and then "Costs, 31 Jan, 28 Feb".
+    is_header_again = titles == [text for _, text in sorted(table[0].cells.items())[1:]]
+    if (
+        not row.cells.keys() <= columns
+        or is_header_again
+        and holds_values(titles)
+        and all(map(carries_down, titles))
+    ):
         return False
     is_all_words = not holds_values(table[-1].cells.values())
     return holds_values(row.cells.values()) or is_all_words and row.cells.keys() == columns

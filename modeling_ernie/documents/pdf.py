@@ -14,12 +14,13 @@ from pdfplumber.utils.exceptions import PdfminerException
 from .grids import holds_values
 from .pdf_blocks import PageBlock, blocks_of
 from .pdf_hyphens import Spelling
-from .pdf_lines import PrintedPage, read_page
+from .pdf_lines import PrintedLine, PrintedPage, read_page
 from .transcript import TableRow, Transcript
 
 MAX_PAGES = 10_000
 _MARGIN = 0.1  # The share of a page's height in which running heads and page numbers stand.
 _PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(?:page )?(\d{1,5})(?: ?(?:of|/) ?\d+)?[-–\s]*")
+_PAGE_LABEL = re.compile(r"(?i)page \d")
 _PAGES_NAMED = 8
 
 # pdfminer logs each oddity of a font, which Python would print in the absence of any handler.
@@ -63,22 +64,35 @@ def _read_pages(pdf: Any) -> Iterator[PrintedPage]:
 
 
 def _without_running_heads(pages: list[PrintedPage]) -> Iterator[PrintedPage]:
-    """Drop page numbers, and keep a line that recurs in the margins only where it first stands."""
+    """Keep a running head only on its first page and a foot on its last, where neither cuts a table."""
+    heads = _edge_repeats(pages, 1)
+    feet = _edge_repeats(pages[::-1], -1)[::-1]
+    for page, head, foot in zip(pages, heads, feet, strict=True):
+        yield replace(page, lines=page.lines[head : len(page.lines) - foot])
+
+
+def _edge_repeats(pages: list[PrintedPage], step: int) -> list[int]:
+    """How many of each page's first or last lines are its number, or stood there on an earlier page."""
     seen: set[tuple[str, int]] = set()
+    counts = []
     for page in pages:
-        kept = []
-        for line in page.lines:
-            if not _MARGIN * page.height < line.top < (1 - _MARGIN) * page.height - line.size:
-                is_last_or_first = line is page.lines[0] or line is page.lines[-1]
-                number = _PAGE_NUMBER.fullmatch(line.text)
-                if is_last_or_first and number and (int(number[1]) <= page.number or "age" in line.text):
-                    continue
-                key = re.sub(rf"(?i)\bpage {page.number}\b", "", line.text), round(line.top)
-                if is_last_or_first and key in seen:
-                    continue
-                seen.add(key)
-            kept.append(line)
-        yield replace(page, lines=kept)
+        count, own_number = 0, re.compile(rf"(?i)\bpage {page.number}\b")
+        for index, line in enumerate(page.lines[::step]):
+            if (line.top if step > 0 else page.height - line.top - line.size) > _MARGIN * page.height:
+                break
+            number = _PAGE_NUMBER.fullmatch(line.text)
+            is_number = number and ("age" in line.text or not index and int(number[1]) <= page.number)
+            key = own_number.sub("", line.text), round(line.top)
+            is_repeat = key in seen and (not index or _is_running_text(line))
+            count += bool(count == index and (is_number or is_repeat))
+            seen.add(key)
+        counts.append(count)
+    return counts
+
+
+def _is_running_text(line: PrintedLine) -> bool:
+    """A line of several cells may be a table's header or row, unless it gives the page's number."""
+    return len(line.phrases) == 1 or any(_PAGE_LABEL.match(phrase.text) for phrase in line.phrases)
 
 
 def _write(transcript: Transcript, pages: list[tuple[int, list[PageBlock]]]) -> None:

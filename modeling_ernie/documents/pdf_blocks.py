@@ -16,8 +16,8 @@ from .pdf_tables import aligned_rows, table_end
 # A heading or paragraph, or a table's rows.
 PageBlock = str | list[list[str]]
 
-_BULLET = re.compile(r"[•◦▪■●○‣·*–-]")
-_ITEM_START = re.compile(rf"(?:{_BULLET.pattern}) ")
+_BULLET = re.compile(r"[•◦▪■●○‣·*–☐☑☒-]")
+_ITEM_START = re.compile(rf"(?:{_BULLET.pattern}) |o [A-Z]")
 _MAX_TITLE_LENGTH = 100
 # Distances are in font sizes.
 _TITLE_SIZE = 1.15
@@ -52,7 +52,8 @@ def _with_markers_joined(line: PrintedLine) -> PrintedLine:
     for phrase in line.phrases:
         last = phrases[-1].text if phrases else ""
         opens = len(line.phrases) == 2 and (
-            _BULLET.fullmatch(last)
+            _ITEM_START.match(f"{last} {phrase.text}")
+            and len(last) == 1
             or last.endswith(":")
             or CLAUSE_NUMBER.fullmatch(last)
             and not is_figure(phrase.text)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
@@ -20,6 +20,8 @@ _CELL_GAP = 0.8
 _WIDEST_JUSTIFIED_GAP = 2.5
 _SAME_LINE = 0.5
 _RAISE = 0.2
+_BULLET_GAP = 1.5
+_DOT_POINTS = 6
 _RULE_POINTS = 3
 _FIELD_POINTS = 11
 _SCAN_SHARE = 0.5  # of a page that a picture covers
@@ -82,6 +84,11 @@ class PrintedPage:
 def read_page(page: Any) -> PrintedPage:
     # Some programs make text bold by printing it twice.
     glyphs = list({(c["text"], round(c["x0"]), round(c["top"])): c for c in page.chars}.values())
+    # The standard fonts show a bullet for this unused code.
+    glyphs = [
+        glyph | {"text": "•"} if glyph["text"] == "(cid:127)" and "+" not in glyph["fontname"] else glyph
+        for glyph in glyphs
+    ]
     is_unmapped = [glyph["text"].startswith("(cid:") for glyph in glyphs]
     lacks_letters = any(map(all, pairwise(is_unmapped)))  # A single one is usually a bullet.
     covered = sum(image["width"] * image["height"] for image in page.images) / (page.width * page.height)
@@ -98,10 +105,26 @@ def read_page(page: Any) -> PrintedPage:
         if rows := _ruled_rows(table, inside):
             tables.append(RuledTable(rows, *table.bbox))
             glyphs = [glyph for glyph in glyphs if not _is_within(glyph, table.bbox)]
-    lines = _lines(glyphs)
+    lines = list(_with_drawn_bullets(_lines(glyphs), page.curves))
     return PrintedPage(
         page.page_number, page.width, page.height, lines, tables, slanted, is_picture, lacks_letters
     )
+
+
+def _with_drawn_bullets(lines: list[PrintedLine], curves: list[Glyph]) -> Iterator[PrintedLine]:
+    """A browser draws its bullets as small circles, which are hollow in an inner list."""
+    dots = {
+        round(dot["top"]): dot
+        for dot in reversed(curves)
+        if 2 < dot["width"] < _DOT_POINTS and abs(dot["width"] - dot["height"]) < 0.1
+    }
+    for line in lines:
+        first, *others = line.phrases
+        level = filter(None, map(dots.get, range(round(line.top), round(line.top + line.size))))
+        dot = next((dot for dot in level if 0 < first.left - dot["x1"] < _BULLET_GAP * line.size), None)
+        if dot and not others:
+            line = replace(line, phrases=[first._replace(text=f"{'•' if dot['fill'] else '◦'} {first.text}")])
+        yield line
 
 
 def _slanted_text(glyphs: list[Glyph]) -> str:

@@ -146,7 +146,11 @@ def _shown_text(value: Any, number_format: str) -> str:
         return str(shown).upper()
     if not isinstance(shown, int | float):
         return str(shown)
-    section = number_format.split(";")[0]
+    sections = number_format.split(";")
+    # A ledger's format writes "Dr" after a debit and "Cr" after a credit.
+    section = (
+        sections[1] if shown < 0 and re.search('"[^"]*[A-Za-z]', "".join(sections[1:2])) else sections[0]
+    )
     before, figures, after = "", "", ""
     for *literals, digits in _LITERAL.findall(section):
         figures += digits

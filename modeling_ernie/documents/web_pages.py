@@ -16,7 +16,7 @@ from .transcript import RAISED_DIGITS, Place, TableRow, Transcript, one_line
 NUMBERS_IN_TEXT = "data-numbers-in-text"  # Marks a list whose items begin with their own numbers.
 _UNSEEN = {"head", "script", "style", "template", "noscript", "svg", "nav", "select", "iframe"}
 _STRUCK_OUT = {"del", "s", "strike"}
-_HIDDEN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
+_HIDDEN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|line-through")
 _HEADING = re.compile(r"h[1-6]")
 _BLOCK = re.compile(
     r"address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fieldset|figcaption|figure"
@@ -40,6 +40,8 @@ def add_html(transcript: Transcript, html: str) -> None:
         tag.extract()
     for tag in page.find_all("sup"):
         _set_apart(tag)
+    for tag in page.select("input[type=checkbox i]"):
+        tag.replace_with("[x] " if tag.has_attr("checked") else "[ ] ")
     writer = _PageWriter(transcript)
     writer.write(page)
     writer.end_paragraph()
@@ -117,7 +119,8 @@ class _PageWriter:
             self.transcript.add(f"{'#' * int(tag.name[1])} {title}", self.section)
 
     def _write_list(self, tag: Tag) -> None:
-        number, indent = _whole_number(tag, "start", 1), "   " * self.list_depth
+        step, start = (-1, len(tag.find_all("li", recursive=False))) if tag.has_attr("reversed") else (1, 1)
+        number, indent = _whole_number(tag, "start", start), "   " * self.list_depth
         self.list_depth += 1
         for node in tag.children:
             if isinstance(node, Tag):
@@ -125,7 +128,7 @@ class _PageWriter:
                     number = _whole_number(node, "value", number)
                     marker = f"{number}. " if tag.name == "ol" else "- "
                     self.marker = indent + ("" if tag.has_attr(NUMBERS_IN_TEXT) else marker)
-                    number += 1
+                    number += step
                 self._write_block(node)
             elif _is_text(node):
                 self.words.append(one_line(str(node)))
@@ -167,7 +170,8 @@ def _grid(rows: list[Tag]) -> list[list[str]]:
         for cell in row.find_all(["td", "th"]):
             while column in placed[number]:
                 column += 1
-            text = _flat_text(cell)
+            # A tick or a cross is often a picture.
+            text = _flat_text(cell) or " ".join(str(image["alt"]) for image in cell.find_all("img", alt=True))
             width = min(max(_whole_number(cell, "colspan", 1), 1), _MAX_COLUMN_SPAN)
             height = _whole_number(cell, "rowspan", 1) or len(rows)
             for covered in placed[number : number + height]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+_INNER_STYLE = re.compile(r"(?i)list (?:bullet|number) ([2-5])")
 _LEVELS = range(9)
 _MAX_SPELLED = 3999  # Roman numerals end here, and letters would fill a line.
 _ROMAN_DIGITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
@@ -53,7 +54,10 @@ class Numbering:
         for deeper in _LEVELS[depth + 1 :]:
             if depth < _integer(levels[deeper], "lvlRestart", deeper):
                 counts.pop(deeper, None)
-        return ListItem(depth, _label(levels, depth, dict(enumerate(starts)) | counts))
+        # "List Bullet 2" is a list of its own, which shows as the second level.
+        named = _INNER_STYLE.fullmatch(_value(self._styles.get(_value(paragraph, "pPr/pStyle")), "name"))
+        shown = int(named[1]) - 1 if named and not depth else depth
+        return ListItem(shown, _label(levels, depth, dict(enumerate(starts)) | counts))
 
     def _with_styles(self, paragraph: Element) -> list[Element]:
         owners, style = [paragraph], self._styles.get(_value(paragraph, "pPr/pStyle"))

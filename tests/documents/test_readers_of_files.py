@@ -126,6 +126,7 @@ def test_numbers_keep_their_currency_or_unit(tmp_path):
         (0.1 + 0.2, "General", "0.3"),
         (1e-7, "0.00E+00", "0.0000001"),
         (7, "000", "007"),
+        (-50, '0.00" Dr";0.00" Cr"', "-50.00 Cr"),
         (True, "General", "TRUE"),
     ]
     book = openpyxl.Workbook()
@@ -349,3 +350,74 @@ def test_a_range_of_figures_keeps_its_row_apart(tmp_path, amount):
 def test_years_dates_and_words_are_no_range_of_figures(tmp_path, wrapped):
     rows = [["Item", "Sum"], ["Rent", "5"], ["due", wrapped], ["Days", "7"]]
     assert gridless_table(tmp_path / "a.pdf", rows) == [[rows[0], ["Rent due", f"5 {wrapped}"], rows[3]]]
+
+
+def pdf_of(*pages):
+    """Each page is a list of drawing commands, or of (x, y, text)."""
+    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>"
+    kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(len(pages)))
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
+    for page in pages:
+        drawn = "\n".join(
+            part if isinstance(part, str) else "BT /F 10 Tf {} {} Td ({}) Tj ET".format(*part)
+            for part in page
+        )
+        box = f"/MediaBox[0 0 600 800]/Contents {len(objects) + 2} 0 R/Resources{font}"
+        objects += [
+            f"<</Type/Page/Parent 2 0 R{box}>>",
+            f"<</Length {len(drawn)}>> stream\n{drawn}\nendstream",
+        ]
+    body = "".join(f"{number} 0 obj {text} endobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer <</Root 1 0 R>>\n"
+
+
+def statement_page(number, account, *rows):
+    head = [(50, 780, "Northern Bank"), (50, 765, f"Account {account}"), (500, 765, f"Page {number} of 2")]
+    cells = [
+        (50 + 200 * column, 700 - 18 * index, text)
+        for index, row in enumerate([("Payee", "Paid"), *rows])
+        for column, text in enumerate(row)
+    ]
+    return [*head, *cells, (50, 45, "We are a bank."), (50, 33, "Registered in England.")]
+
+
+@pytest.mark.parametrize(("account", "heights"), [("A1", [5]), ("B2", [3, 3])])
+def test_running_heads_and_feet_of_several_lines_cut_no_table(tmp_path, account, heights):
+    first = statement_page(1, "A1", ("Rent", "850"), ("Fuel", "55"))
+    second = statement_page(2, account, ("Gas", "88"), ("Food", "31"))
+    read = Read(tmp_path / "a.pdf", pdf_of(first, second))
+    assert list(map(len, read.tables)) == heights
+    assert [read.text.count(words) for words in ("Northern", "A1", "a bank", "England")] == [1] * 4
+
+
+def test_a_pdfs_bullet_may_be_drawn_or_have_no_letter(tmp_path):
+    dot = "50 503 m 50 505 53 505 53 503 c 53 501.5 l 51.5 501.5 l 50 501.5 l 50.5 504.5 l f"
+    page = [dot, (60, 500, "Tent"), (50, 488, r"\177 Map"), (60, 476, "Stove")]
+    assert Read(tmp_path / "a.pdf", pdf_of(page)).text == "• Tent\n• Map\nStove"
+
+
+@pytest.mark.parametrize(
+    ("rows", "shapes"),
+    [
+        ("In,2024-01-31,2024-02-29\nPay,5,6\n\nOut,2024-01-31,2024-02-29\nRent,1,2", [(2, 3), (2, 3)]),
+        ("Ann,5,6\nBob,1,2\n\nCy,5,6", [(3, 3)]),
+    ],
+)
+def test_tables_that_share_a_sheet_are_told_apart(tmp_path, rows, shapes):
+    assert [(len(table), len(table[0])) for table in Read(tmp_path / "a.csv", rows).tables] == shapes
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ('<span style="text-decoration: line-through">$3</span> $2', "$2"),
+        (
+            "<ul><li><input type=checkbox checked>Mow<li><input type=checkbox>Rake</ul>",
+            "- [x] Mow\n- [ ] Rake",
+        ),
+        ("<ol reversed><li>Silver<li>Gold</ol>", "2. Silver\n1. Gold"),
+        ("<table><tr><td>Plan<td>Wifi<tr><td><img alt=Logo>Plus<td><img alt=Yes></table>", "| Plus | Yes |"),
+    ],
+)
+def test_what_a_page_shows_without_words(tmp_path, html, text):
+    assert f"\n{Read(tmp_path / 'a.html', html).text}".endswith(f"\n{text}")

@@ -148,3 +148,11 @@ def test_rows_and_footnotes_keep_their_numbers(load):
         footnotes=f'<w:footnote w:id="2">{paragraph("Swept")}</w:footnote>',
     )
     assert text_of(loaded).endswith("| (b) | Keys |\n\n(c) Yard\n\n1. Swept")
+
+
+def test_a_built_in_style_nests_its_list_and_hidden_text_is_left_out(load):
+    inner = f'<w:style w:type="paragraph" w:styleId="Inner">{tag("name", "List Bullet 2")}</w:style>'
+    bullets = defined(level(0, "bullet", "•")) + defined(level(0, "bullet", "•"), list_id=2)
+    hidden = item("Secret", in_run="<w:rPr><w:vanish/></w:rPr>")
+    body = item("Budget"), item("Travel", list_id=2, more=tag("pStyle", "Inner")), hidden, item("Hiring")
+    assert load(bullets, *body, styles=inner).documents[0]["text"] == "- Budget\n   - Travel\n- Hiring"
