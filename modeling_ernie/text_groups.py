@@ -24,9 +24,7 @@ _SUMMARY_HEADER = re.compile(r"(?i)(?:grand )?(?:totals?|sum|average|avg\.?|mean
 _TOTAL_ITEM = re.compile(r"(?i)(?:grand |sub-? ?)?total(?: due| cost)?[\s:=–-]+\W{0,3}\d[\d.,]*(?: ?\S+)?")
 # Not "NA" or "NM", which are also places.
 _NOTHING = re.compile(r"(?i)[-–—]+|n/a")
-_REFERENCE = re.compile(
-    r"(?i)\D*\b(?:see|notes?|page|ref|section|clause|appendix)\b[^\d$£€¥₹]{1,12}\d[\d.]*\W*"
-)
+_REFERENCE = re.compile(r"(?i)\D*\b(?:see page|notes?|ref|section|clause|appendix)[ .:#]{1,3}\d[\d.]*\W*")
 _SHORTEST_RUN = 4
 
 
@@ -171,11 +169,13 @@ GROUPS: dict[str, Callable[[Text, Place], list[Place]]] = {
 def group_of(text: Text, place: Place, group: str, kind: str, is_filtered: bool = False) -> tuple[Place, ...]:
     """The members of the place's group that hold a value of this kind: `number`, `date` or `word`.
 
-    A column that `is_filtered` keeps its dashes and "n/a", since the filter may ask for just those.
+    A column that `is_filtered` keeps its dashes and "n/a", since the filter may ask for just those. So does
+    the first column, through which rows are counted.
     """
     members = GROUPS[group](text, place)
     if kind == "word":
-        keeps_all = is_filtered or group != "column"
+        cell = cell_of(text, place)
+        keeps_all = is_filtered or group != "column" or not (cell and cell.column)
         return tuple(each for each in members if keeps_all or not _NOTHING.fullmatch(text.quote(each)))
     if (group, kind) == ("column", "number"):
         members = _without_remarks(text, members)

@@ -13,6 +13,7 @@ from .text_table_cells import (
     MAX_PADDING,
     MAX_SECTION_ROWS,
     MONEY,
+    WORD,
     YEAR,
     Grid,
     cell_texts,
@@ -25,7 +26,7 @@ from .text_table_cells import (
 )
 
 PIECE = re.compile(r"\S+(?: \S+| +:(?!\S))*")
-WORD = re.compile(r"\S+")
+DIGITS_AND_SIGNS = re.compile(r"[-+−–(),\d\s]")
 SENTENCE_GAP = re.compile(r"\b[a-z]+[)\"”]?[.?!;,]  [A-Za-z(\"“]")
 MIN_AGREEMENT = 0.8  # the share of rows that must keep to the columns
 
@@ -100,6 +101,8 @@ def _mended(run: list[int], lines: list[Line], pieces: Pieces, bare: str, stop: 
         for side in zip(*places, strict=True)
     )
     reach, mended = min(places)[0], {}
+    indents = {lines[i].indent for i in full}
+    forms = {form for i in full for form in _forms(pieces[i], bare)}
     for i in range(run[0] + 1, min(run[-1] + 2, stop)):
         line, kept = lines[i], {start for start, _ in pieces.get(i, ())}
         words = with_symbols_joined([word.span() for word in WORD.finditer(bare, line.start, line.end)], bare)
@@ -117,9 +120,17 @@ def _mended(run: list[int], lines: list[Line], pieces: Pieces, bare: str, stop: 
         kept.update(cuts[len(kept) - len(shape) - 1 :])
         firsts = [n for n, (start, _) in enumerate(words) if start in kept]
         spans = [(words[first][0], words[after - 1][1]) for first, after in pairwise([*firsts, len(words)])]
-        if _values(spans, bare) == shape and (i in pieces or bare[spans[0][1] - 1] != ":"):
+        # The "8%" of "Sales tax 8%" is no quantity, and an indented "was 3.00" explains the row above.
+        is_like = _values(spans, bare) == shape and _forms(spans, bare) <= forms
+        if is_like and (i in pieces or line.indent in indents and bare[spans[0][1] - 1] != ":"):
             mended[i] = spans
     return mended
+
+
+def _forms(spans: list[Span], bare: str) -> set[tuple[int, str]]:
+    """Return each figure's column, with what it has beside digits and signs: "$." for "-$1,200.50"."""
+    cells = enumerate(cell_texts([spans[1:]], bare)[0])
+    return {(column, DIGITS_AND_SIGNS.sub("", cell)) for column, cell in cells if is_figure(cell)}
 
 
 def _aligned(run: list[int], lines: list[Line], pieces: Pieces, bare: str, floor: int) -> Grid | None:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from .text_lists import CHECKBOX
 from .text_markup import Line, Span
 
+WORD = re.compile(r"\S+")
 CURRENCY = r"(?:[A-Z]{0,2}[$£€¥₹]|[A-Z]{2,3}(?=[ (-]{0,2}\d+[.,]\d))"
 FIGURE = re.compile(
     rf"[-+−–(~<>]{{0,2}}(?:{CURRENCY}\s*)?[-−(]?\s?(?P<digits>\.?\d[\d,.]*)(?<![,.])"
@@ -36,6 +38,7 @@ class Grid(NamedTuple):
     # Where position shows it, the columns that the cell at (row, column) lies over.
     reaches: dict[tuple[int, int], range] | None = None
     asides: frozenset[int] = frozenset()  # rows that are no entries, such as the rest of a wrapped label
+    may_merge: bool = True  # whether a blank may lie under a merged cell
 
 
 def is_figure(cell: str) -> bool:
@@ -61,9 +64,10 @@ def is_section_label(line: Line) -> bool:
 
 
 def is_numbered_text(rows: list[list[Span]], bare: str) -> bool:
-    """Say whether rows are only a list's items or a contract's clauses, each set off from its number."""
+    """Say whether rows are only a list's items or a contract's clauses, set off from a number or a box."""
     numbered = [
-        bool(CLAUSE_NUMBER.fullmatch(first)) and not any(map(is_figure, rest))
+        bool(CLAUSE_NUMBER.fullmatch(first) or len(rest) == 1 and CHECKBOX.fullmatch(first + rest[0][:1]))
+        and not any(map(is_figure, rest))
         for first, *rest in cell_texts([row for row in rows if len(row) > 1], bare)
     ]
     return bool(numbered) and numbered[0] and 2 * sum(numbered) >= len(numbered)

@@ -184,9 +184,8 @@ def find_csv_grids(lines: list[Line], free: range, bare: str) -> Iterator[Grid]:
                         filled_out(dict(enumerate(row)), len(rows[0]), end)
                         for row, end in zip(rows, ends, strict=True)
                     ]
-                    yield Grid(
-                        i, stop, padded, inner_marks=[(found.start(), found.start() + 1) for found in quotes]
-                    )
+                    marks = [(found.start(), found.start() + 1) for found in quotes]
+                    yield Grid(i, stop, padded, inner_marks=marks, may_merge=False)
                     break
                 # Reading them again from each row would take quadratic time. Only a title is stepped over.
                 if len(rows) > 2 and (any(others) or not is_spaced):

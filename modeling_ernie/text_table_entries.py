@@ -1,7 +1,6 @@
 """Find the rows that only arrange a table's entries, and the labels that several entries share."""
 
 import re
-from itertools import pairwise
 
 from .text_table_cells import is_figure
 
@@ -42,15 +41,17 @@ def find_carried_labels(
     texts: list[list[str]], header_rows: int, summaries: frozenset[int]
 ) -> dict[int, int]:
     """Map each row under a merged label in the first column to the row that holds the label."""
-    # Where a label is written again in the next row, a blank means that there is none.
-    if any(above[0] and above[0] == below[0] for above, below in pairwise(texts[header_rows:])):
-        return {}
+    body = [r for r in range(header_rows, len(texts)) if texts[r] not in texts[:header_rows]]
     carried: dict[int, int] = {}
     owner = None
-    for r in range(header_rows, len(texts)):
+    for r in body:
         if texts[r][0] or r in summaries:
             owner = None if r in summaries or is_figure(texts[r][0]) else r
         # A row with fewer cells, such as the "Shipping" under an invoice's items, stands alone.
         elif owner is not None and sum(map(bool, texts[r])) >= sum(map(bool, texts[owner][1:])):
             carried[r] = owner
-    return carried
+    # Where a label is written again, or few have a blank under them, a blank means that there is none.
+    labels = [texts[r][0] for r in body if texts[r][0] and r not in summaries]
+    is_usual = len(set(carried.values())) >= max(2, len(labels) / 2)
+    is_dated = all(label[0].isdigit() for label in labels)  # A statement gives each day's date once.
+    return carried if len(set(labels)) == len(labels) and (is_usual or is_dated) else {}

@@ -6,10 +6,12 @@ from itertools import groupby, takewhile
 
 from .text_lists import BULLET
 from .text_markup import Line, Span
+from .text_number_words import MONTH_NAME
 from .text_table_cells import (
     FIGURE,
     MAX_SECTION_ROWS,
     MONEY,
+    WORD,
     YEAR,
     Grid,
     filled_out,
@@ -18,7 +20,6 @@ from .text_table_cells import (
     is_value,
 )
 
-WORD = re.compile(r"\S+")
 CELL = re.compile(r"(?:[$£€] (?=\d))?\S+(?: [CD]R\b)?")
 NAME = re.compile(
     r"(?i)(?:(?:unit|line|list|net|total|running) (?:price|cost|total|amount|balance)\b"
@@ -27,9 +28,15 @@ NAME = re.compile(
 LABEL_NAME = re.compile(r"(?i)description|details|particulars|(?:item|product|service)s?|payee|merchant")
 AMOUNT_NAME = re.compile(r"(?i)qty|quantity|price|amount|(?:debit|credit|withdrawal|deposit)s?|.* (?:in|out)")
 LAST_NAME = re.compile(r"\b(?:qty|quantity|price|cost|amount|total|balance)\b")
-CODE_LINE = re.compile(r"(?i)\A(?:page|ref)\b|\d{5}\Z")  # "Page 1 of 2", "Account 12345678"
+CODE_LINE = re.compile(r"(?i)\Aref\b|\d{5}\Z")  # "Ref 12", "Account 12345678"
 TOTAL_LINE = re.compile(r"(?i)(?:grand )?total(?: due)?:? \W{0,2}\d")
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+MONTH = f"(?:{MONTH_NAME})"
+# "2 @ 0.75", "Page 1 of 2", "Call 555 0100", "Updated May 2024" and "Payment is due within 30" are no rows.
+REMARK = re.compile(
+    rf"(?i)(?: @ \S+|\Apage \d+| 0\d{{3,}}|\b{MONTH} (?:\d\d?, )?(?:19|20)\d\d(?<!00)"
+    r"| (?:of|within|until|before|than|is|are|by|at) \S+)\s*\Z"
+)
+TWO_YEARS = re.compile(rf"\b({YEAR.pattern}) (?!\1){YEAR.pattern}\s*\Z")
 # The columns that may stand before the labels, by their names.
 LEADS = {
     "date": re.compile(
@@ -47,7 +54,10 @@ def find_headed_grids(lines: list[Line], free: range, bare: str) -> Iterator[Gri
     """Find the tables whose header says how many figures a row has, so that a row may be uneven."""
     i = free.start
     while i < free.stop - 1:
-        names = _spans(NAME, lines[i]) if _may_head(lines[i]) else []
+        # Reading a run again from each row that ends in a year would take quadratic time.
+        is_row = i > free.start and _closing_values(lines[i]) and _closing_values(lines[i - 1])
+        is_title = TWO_YEARS.search(lines[i + 1].text)  # The next line is the header.
+        names = _spans(NAME, lines[i]) if _may_head(lines[i]) and not is_row and not is_title else []
         grid = _headed(names, range(i, free.stop), lines, bare) if names else None
         yield from [grid] if grid else ()
         i = grid.stop if grid else i + 1
@@ -65,15 +75,11 @@ def _may_head(line: Line) -> bool:
 
 
 def _closing_values(line: Line) -> list[str]:
-    """Return the figures and dashes that end a line, last first. "2019 2020" is a header's."""
-    words = [] if BULLET.match(line.text) else CELL.findall(line.text)
+    """Return the figures and dashes that end a line, last first."""
+    words = [] if BULLET.match(line.text) or REMARK.search(line.text) else CELL.findall(line.text)
     values = list(takewhile(lambda word: is_value(word) or FIGURE.fullmatch(word.rstrip("-")), words[:0:-1]))
-    years = [int(word[:4]) for word in values if YEAR.fullmatch(word)]
-    is_header = len(years) == len(values) > 1 and abs(years[0] - years[1]) == 1
     label = words[: len(words) - len(values)]
-    if not values or is_header or len(label) > MAX_NAMED_LABEL_WORDS or label[-1].endswith(","):
-        return []
-    return [] if label[-1] == "@" and len(values) == 1 else values  # "2 @ 0.75" explains the row above
+    return values if values and len(label) <= MAX_NAMED_LABEL_WORDS and not label[-1].endswith(",") else []
 
 
 def _headed(names: list[Span], free: range, lines: list[Line], bare: str) -> Grid | None:
@@ -88,9 +94,7 @@ def _headed(names: list[Span], free: range, lines: list[Line], bare: str) -> Gri
         full = sum(len(row) >= count for row in rows)
         # Any title could pass for another header, so most of its rows must fit it with figures alone.
         exact = sum(len(row) == count and all(map(is_figure, row)) for row in rows)
-        fits = (
-            min(count, exact) > 1 and 2 * exact >= len(rows) and not (label and max(map(len, rows)) > count)
-        )
+        fits = min(count, exact) > 1 and 2 * exact > len(rows) and not (label and max(map(len, rows)) > count)
         if (full * count > 1 if is_bill else fits) and full >= MIN_FULL_ROWS * len(rows):
             break
     else:
@@ -110,22 +114,26 @@ def _body(
 ) -> dict[int, list[str]]:
     """Return the closing values of each line, down to the last that has `count` of them."""
     values: dict[int, list[str]] = {}
-    last, is_money, is_closed, was_led = free.start - 1, False, False, False
+    last, is_money, is_closed, was_led, is_odd = free.start - 1, False, False, False, False
     for i in free if count else ():
         line = lines[i]
         row, is_led = _closing_values(line), bool(lead and lead.match(line.text))
+        if is_closed and not is_led and (count == 1 or len(row) == 1):
+            break
         if len(row) == 1 and not is_led:  # One figure is slight evidence of a row.
             has_money, is_resumed = bool(MONEY.search(row[0])), i > free.start and not values[i - 1]
             is_code = is_money and not has_money and (lead or count > 1 or CODE_LINE.search(line.text))
-            if is_closed or is_code or is_resumed and not (was_led if lead else has_money):
+            if is_code or is_resumed and not (was_led if lead else has_money):
                 row = []
         may_wrap = is_bill and not is_closed and is_section_label(line) and not _is_header(line)
         if i - last > MAX_SECTION_ROWS + 1 or not (row or may_wrap):
             break
         values[i], was_led, is_closed = row, is_led, bool(TOTAL_LINE.match(line.text))
         if len(row) >= count:
+            is_odd = (is_money or is_odd) and is_figure(row[0]) and not MONEY.search(row[0])
             last, is_money = i, bool(MONEY.search(row[0]))
-    return {i: row for i, row in values.items() if i <= last}
+    # Under prices, "Table 12" may be a row or a note, so the table's end is unknown.
+    return {} if is_odd else {i: row for i, row in values.items() if i <= last}
 
 
 def _is_header(line: Line) -> bool:

@@ -2,19 +2,20 @@
 
 import re
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 
-from .text_table_cells import FIGURE, MAX_LABEL_LENGTH, SAMPLE_ROWS, is_figure
+from .text_table_cells import FIGURE, MAX_LABEL_LENGTH, SAMPLE_ROWS, is_figure, mostly_figures
 
 WORDS = re.compile(r"[a-z]{4,}")
+WORD_FIRST = re.compile(r"[^\W\d]{2}")
 TOTAL_WORD = r"(?:sub[- ]?totals?|totals?|sum)"
 PLAIN_TOTAL = re.compile(
     rf"(?i)(?:(?:grand|net|overall|gross|rounded|final) )?{TOTAL_WORD}"
     r"(?: (?:amount|amt|due|payable|paid|rounded|sales|qty|quantity))*(?: (?:in|ex)cl.*|\W*\(.*|\W*)"
 )
 NAMED_TOTAL = re.compile(rf"(?i)^{TOTAL_WORD}\b|\b{TOTAL_WORD}\W*(?:\(.*\))?$")
-OTHER_TOTAL = re.compile(r"(?i)(?:amount (?:due|payable)|to pay|overall|ytd|tot)\W*")
+OTHER_TOTAL = re.compile(r"(?i)(?:amount (?:due|payable)|balance due|to pay|overall|ytd|tot)\W*")
 PAYMENT = re.compile(
     r"(?i)(?:cash|change|visa|mastercard|amex|(?:credit |debit )?card|paid|tendered)(?: due)?\W*"
 )
@@ -58,6 +59,7 @@ def find_other_summaries(texts: list[list[str]], header_rows: int, totals: froze
     under = range(max(found, default=0) + 1, len(texts))
     if under.start > header_rows + len(found) and all(PAYMENT.fullmatch(labels[r]) for r in under):
         found.update(under)
+    found.update(_charges(texts, header_rows, totals))
     last = len(texts)
     while labels.get(last - 1, "").lower().rstrip(":.") in STATISTICS or last - 1 in found:
         last -= 1
@@ -67,6 +69,18 @@ def find_other_summaries(texts: list[list[str]], header_rows: int, totals: froze
     if len(closing) > 1 or closing and not labels[closing[0]].lower().startswith(("max", "min")):
         found.update(r for r in closing if _is_statistic(texts[r], entries))
     return found
+
+
+def _charges(texts: list[list[str]], header_rows: int, totals: frozenset[int]) -> Iterator[int]:
+    """Find the rows such as "VAT 20%" under a "Subtotal", whose labels stand in a column of figures."""
+    columns = zip(*texts[header_rows : min(totals, default=0)], strict=True)
+    has_figures = list(map(mostly_figures, columns))
+    for total in totals if has_figures else ():
+        for r in range(total + 1, len(texts)):
+            column = next((c for c, cell in enumerate(texts[r]) if cell), 0)
+            if r in totals or not (column and has_figures[column] and WORD_FIRST.match(texts[r][column])):
+                break
+            yield r
 
 
 def _label(row: list[str]) -> str:

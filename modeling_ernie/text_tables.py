@@ -88,7 +88,7 @@ def build_table(grid: Grid, bare: str, index: int) -> Table:
                 headers[column].append(rows[r][owner])
     totals = find_total_rows(texts, header_rows)
     summaries = totals | find_other_summaries(texts, header_rows, totals)
-    carried = find_carried_labels(texts, header_rows, summaries)
+    carried = find_carried_labels(texts, header_rows, summaries) if grid.may_merge else {}
     summaries |= grid.asides | find_heading_rows(texts, header_rows)
     balances = find_balance_rows(texts, header_rows)
     return Table(

@@ -3,6 +3,8 @@
 import random
 from collections.abc import Callable
 
+from modeling_ernie.text_groups import beside, group_of
+
 from .. import names
 from ..lines import YEAR, look_up
 from ..wording import at, plural, require
@@ -42,9 +44,9 @@ def _scope(records: Records, rng: random.Random, column: Column, chance: float) 
         words = word("(///overall/across all <ts>/in the table)", rng, ts=records.things(rng))
         return f"[{column}]", words, list(column.cells)
     other, value = records.row_filter(rng)
-    rows = [
-        row for row, cell in other.cells.items() if records.text.quote(cell) == value and row in column.cells
-    ]
+    text, known = records.text, next(iter(other.cells.values()))
+    labels = {row: beside(text, cell, known) for row, cell in column.cells.items()}
+    rows = [row for row, label in labels.items() if label and text.quote(label) == value]
     words = word(_FOR, rng, v=value, f=name(other.title, rng), ts=records.things(rng))
     return f"[{column} where {other} = {value}]", words, rows
 
@@ -171,7 +173,8 @@ def ask_threshold(records: Records, rng: random.Random) -> str:
 def ask_pick(records: Records, rng: random.Random) -> str:
     column, pick = one_of(rng, records.amounts), rng.choice([*PICK_WORDS, *["largest", "smallest"] * 3])
     members, scope, rows = _scope(records, rng, column, 0.25)
-    values = {row: number.value for row in rows if (number := records.text.number_at(column.cells[row]))}
+    entries = set(group_of(records.text, next(iter(column.cells.values())), "column", "number"))
+    values = {row: records.number(column.cells[row]).value for row in rows if column.cells[row] in entries}
     ranked = sorted(values, key=values.__getitem__, reverse=pick.endswith("largest"))
     rank = {"second": 1, "third": 2}.get(pick.split("_")[0], 0)
     require(len(ranked) > rank + 1 and len({values[row] for row in ranked[: rank + 2]}) == rank + 2)
