@@ -17,6 +17,7 @@ UNDERLINE = re.compile(r"\s*([-=~])\1{2,}\s*")
 KEY = re.compile(r"([^\s:][^:\n]{0,48}):(?:(?=\s|$)|(?<=[^\W\d]:)(?=[\d$£€]))")
 SENTENCE_BREAK = re.compile(r"[a-z]{4}[.!?] |[,;] [a-z]")
 OPEN_ENDING = re.compile(r"(?i)\b(?:the|an|of|to|and|or|in|for|with|by|at|from|that|is|was|are|were|than)$")
+POINTS_AHEAD = re.compile(r"(?i)\b(?:the following|these|below)\b")
 COLUMN_GAP = " " * 6
 CLOSING_AMOUNT = re.compile(r"(?:[$£€][\d,.]+|\d[.,]\d{2,3}|\d%)$")
 MAX_KEY_WORDS = 6
@@ -92,7 +93,9 @@ def _resume_lists(groups: list[LineGroup], lines: list[Line], words: list[str], 
         if not one or not other or note.marker or note.is_heading or one.position is None:
             continue
         runs_on = (one.style, one.indent, one.position + 1) == (other.style, other.indent, other.position)
-        is_note = words[note.stop - 1][-1] in ".!" and in_table.isdisjoint(range(above.stop, below.first))
+        text = " ".join(words[note.first : note.stop])
+        is_note = text[-1] in ".!" and not POINTS_AHEAD.search(text)
+        runs_on = runs_on and in_table.isdisjoint(range(above.stop, below.first))
         other.resumes = runs_on and is_note and all(_is_step(each, lines) for each in (above, below))
         # Items that each have a text under them may be sections, whose numbers must stay.
         if other.resumes and lines[note.first].indent <= one.indent:

@@ -6,15 +6,14 @@ from itertools import pairwise
 
 from .text_markup import Line, Span
 
-BULLET = re.compile(
-    r"\s*([-*+–](?=\s)|[•◦▪▫‣●○■□·\uf0a7\uf0b7]"
-    r"|[o§](?=(?:\t[a-z]|(?:\t|\s{2,})[A-Z])(?:\s?\S)*+\s*$))\s*(?=\S)"  # not a table's row with more cells
-)
+# Word's "o" and "§" come with a tab or a fixed gap, and no further cell follows as in a table's row.
+WORD_BULLET = r"(?:o(?=\t|\s{3}[A-Z])|§(?=\t|\s{2,3}[A-Z]))(?=\s++[A-Za-z](?:\s?\S)*+\s*$)"
+BULLET = re.compile(rf"\s*([-*+–](?=\s)|[•◦▪▫‣●○■□·\uf0a7\uf0b7]|{WORD_BULLET})\s*(?=\S)")
+LETTER_BULLET = re.compile(r"\s*(o) +(?=[A-Z])")
 # Word's second and third levels lose their indent when copied as text, so their bullets must nest them.
 INNER_STYLES = {"o": "ring", "◦": "ring", "§": "square", "▪": "square", "\uf0a7": "square"}
-LETTER_BULLET = re.compile(r"\s*(o) (?=[A-Z])")
 LONE_BULLETS = frozenset("•●▪\uf0b7")
-CHECKBOX = re.compile(r"(?:[☐☑☒✅⬜❌✓✔✗✘⚠⏳]|\[[ xX]\])\W{0,9}\w")
+CHECKBOX = re.compile(r"\s*(?:[☐☑☒✅⬜❌✓✔✗✘⚠⏳]|\[[ xX]\])\W{0,9}\w")
 TIGHT_BULLET = re.compile(r"\s*([-*])(?=[^\W\d_]|[$£€]?\d[\d.,/]*%? +[^\W\d_])")
 NUMBER = re.compile(r"\s*(\()?(\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})((?(1)\)|[.)]))\s+(?=\S)")
 # A section opens with a caption in title case, closed by a full stop: "3.  Late Fees. The buyer..."
@@ -51,14 +50,19 @@ def find_markers(lines: list[Line], words: list[str]) -> dict[int, Marker]:
     markers: dict[int, Marker] = {}
     latest: dict[str, Marker] = {}
     initials = []
+    style, outer_indent = "", None  # of the latest bullet, and of the latest that is no inner one
     filled = [i for i in range(len(lines)) if words[i]]
-    for above, i, below in zip([-1, *filled], filled, [*filled[1:], -1], strict=False):
+    for above, i in pairwise([-1, *filled]):
         line = lines[i]
         found = BULLET.match(line.text) or _tight_bullet(lines, words, i)
-        if found := found or (LETTER_BULLET.match(line.text) if markers else None):
-            style = INNER_STYLES.get(found[1], "bullet")
+        if not found and (above in markers or style == "ring"):  # in Spanish or Portuguese, "o" is a word
+            found = LETTER_BULLET.match(line.text)
+        if found:
+            outer_indent = outer_indent if found[1] in INNER_STYLES else line.indent
+            may_nest = found[1] in "o§" or line.indent == outer_indent
+            style = INNER_STYLES.get(found[1], "bullet") if may_nest else "bullet"
             markers[i] = Marker((line.start, line.start + found.end()), line.indent, style)
-        elif CHECKBOX.match(words[i]) and any(j >= 0 and CHECKBOX.match(words[j]) for j in (above, below)):
+        elif CHECKBOX.match(line.text) and _is_beside_a_box(lines, i):
             # A box says whether its item is done, so it stays in the text.
             markers[i] = Marker((line.start, line.start), line.indent, "box")
         elif found := NUMBER.match(line.text):
@@ -82,11 +86,23 @@ def find_markers(lines: list[Line], words: list[str]) -> dict[int, Marker]:
 
 def find_lone_bullets(lines: list[Line], words: list[str]) -> dict[int, int]:
     """Return the line of each bullet that stands above its text, by the line of that text."""
-    bullets = {i for i in range(len(lines)) if words[i] in LONE_BULLETS}
-    filled = [i for i, line in enumerate(lines) if line.text.strip()] if len(bullets) > 1 else []
-    found = {below: i for i, below in pairwise(filled) if i in bullets and words[below]}
-    # Some programs give all the bullets first, and nothing then shows where an item starts.
-    return found if bullets.isdisjoint(found) else {}
+    if LONE_BULLETS.isdisjoint(words):
+        return {}
+    filled = [i for i, line in enumerate(lines) if line.text.strip()]
+    places = [place for place, i in enumerate(filled) if words[i] in LONE_BULLETS]
+    texts = [filled[place + 1 : stop] for place, stop in pairwise([*places, len(filled)])]
+    # A bullet with no text after it is a tick in a table, or one of a run that came before all the items.
+    # Bullets that are always paragraphs apart only part scenes, or a name from a date.
+    if not all(texts) or not any(text[-1] - text[0] < len(text) for text in texts[:-1]):
+        return {}
+    return {text[0]: filled[place] for place, text in zip(places, texts, strict=True) if words[text[0]]}
+
+
+def _is_beside_a_box(lines: list[Line], i: int) -> bool:
+    """Say whether the line above or below opens with a box, across one empty line at most."""
+    sides = lines[max(i - 2, 0) : i][::-1], lines[i + 1 : i + 3]
+    nearest = (next((line.text for line in side if line.text.strip()), "") for side in sides)
+    return any(map(CHECKBOX.match, nearest))
 
 
 def _tight_bullet(lines: list[Line], words: list[str], i: int) -> re.Match[str] | None:

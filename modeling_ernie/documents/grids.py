@@ -66,18 +66,19 @@ def _follows_preamble(run: list[SheetRow], row: SheetRow) -> bool:
 def _continues(table: list[SheetRow], row: SheetRow) -> bool:
     """Whether a row after a gap is more of the table, rather than the header of another."""
     columns = {column for above in (*table[:3], table[-1]) for column in above.cells}
-    titles = [text for _, text in sorted(row.cells.items())[1:]]
-    # Dates head each of several tables, as in "Income, 31 Jan, 28 Feb" and then "Costs, 31 Jan, 28 Feb".
-    is_header_again = titles == [text for _, text in sorted(table[0].cells.items())[1:]]
-    if (
-        not row.cells.keys() <= columns
-        or is_header_again
-        and holds_values(titles)
-        and all(map(carries_down, titles))
-    ):
+    if not row.cells.keys() <= columns or _repeats_dates(table, row):
         return False
     is_all_words = not holds_values(table[-1].cells.values())
     return holds_values(row.cells.values()) or is_all_words and row.cells.keys() == columns
+
+
+def _repeats_dates(table: list[SheetRow], row: SheetRow) -> bool:
+    """Dates head each of several tables of figures, as in "Income, 31 Jan" and then "Costs, 31 Jan"."""
+    header, titles, last = (
+        [text for _, text in sorted(each.cells.items())[1:]] for each in (table[0], row, table[-1])
+    )
+    are_dates = holds_values(titles) and not any(map(is_figure, titles))
+    return titles == header and are_dates and any(map(is_figure, last))
 
 
 def _add_table(transcript: Transcript, rows: list[SheetRow], place: Place) -> None:

@@ -14,13 +14,13 @@ from pdfplumber.utils.exceptions import PdfminerException
 from .grids import holds_values
 from .pdf_blocks import PageBlock, blocks_of
 from .pdf_hyphens import Spelling
-from .pdf_lines import PrintedLine, PrintedPage, read_page
+from .pdf_lines import PrintedPage, read_page
 from .transcript import TableRow, Transcript
 
 MAX_PAGES = 10_000
 _MARGIN = 0.1  # The share of a page's height in which running heads and page numbers stand.
 _PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(?:page )?(\d{1,5})(?: ?(?:of|/) ?\d+)?[-–\s]*")
-_PAGE_LABEL = re.compile(r"(?i)page \d")
+_AMOUNT = re.compile(r"[$£€] ?\d|\d[.,]\d\d$")
 _PAGES_NAMED = 8
 
 # pdfminer logs each oddity of a font, which Python would print in the absence of any handler.
@@ -73,7 +73,7 @@ def _without_running_heads(pages: list[PrintedPage]) -> Iterator[PrintedPage]:
 
 def _edge_repeats(pages: list[PrintedPage], step: int) -> list[int]:
     """How many of each page's first or last lines are its number, or stood there on an earlier page."""
-    seen: set[tuple[str, int]] = set()
+    last_seen: dict[tuple[str, int], int] = {}
     counts = []
     for page in pages:
         count, own_number = 0, re.compile(rf"(?i)\bpage {page.number}\b")
@@ -83,16 +83,16 @@ def _edge_repeats(pages: list[PrintedPage], step: int) -> list[int]:
             number = _PAGE_NUMBER.fullmatch(line.text)
             is_number = number and ("age" in line.text or not index and int(number[1]) <= page.number)
             key = own_number.sub("", line.text), round(line.top)
-            is_repeat = key in seen and (not index or _is_running_text(line))
-            count += bool(count == index and (is_number or is_repeat))
-            seen.add(key)
+            is_repeat = key in last_seen
+            if index:  # Further in, a repeat may be a table's row, a bill's total or a returning customer.
+                is_label = own_number.search(line.text) or len(line.phrases) == 1
+                is_unbroken = last_seen.get(key) == page.number - step
+                is_repeat = is_unbroken and bool(is_label) and not _AMOUNT.search(line.text)
+            if count == index and (is_number or is_repeat):
+                count += 1
+            last_seen[key] = page.number
         counts.append(count)
     return counts
-
-
-def _is_running_text(line: PrintedLine) -> bool:
-    """A line of several cells may be a table's header or row, unless it gives the page's number."""
-    return len(line.phrases) == 1 or any(_PAGE_LABEL.match(phrase.text) for phrase in line.phrases)
 
 
 def _write(transcript: Transcript, pages: list[tuple[int, list[PageBlock]]]) -> None:

@@ -17,7 +17,7 @@ from .pdf_tables import aligned_rows, table_end
 PageBlock = str | list[list[str]]
 
 _BULLET = re.compile(r"[•◦▪■●○‣·*–☐☑☒-]")
-_ITEM_START = re.compile(rf"(?:{_BULLET.pattern}) |o [A-Z]")
+_ITEM_START = re.compile(rf"(?:{_BULLET.pattern}) ")
 _MAX_TITLE_LENGTH = 100
 # Distances are in font sizes.
 _TITLE_SIZE = 1.15
@@ -52,8 +52,7 @@ def _with_markers_joined(line: PrintedLine) -> PrintedLine:
     for phrase in line.phrases:
         last = phrases[-1].text if phrases else ""
         opens = len(line.phrases) == 2 and (
-            _ITEM_START.match(f"{last} {phrase.text}")
-            and len(last) == 1
+            _BULLET.fullmatch(last)
             or last.endswith(":")
             or CLAUSE_NUMBER.fullmatch(last)
             and not is_figure(phrase.text)

@@ -205,6 +205,9 @@ def _lines(glyphs: list[Glyph]) -> list[PrintedLine]:
 
 def _line(words: list[Glyph]) -> PrintedLine:
     size = median(word["size"] for word in words)
+    fonts = ["Courier" in word["chars"][0]["fontname"] for word in words[:2]]
+    if words[0]["text"] == "o" and fonts == [True, False]:  # This is Word's inner bullet.
+        words[0]["chars"][0]["text"] = "◦"
     phrases = [
         Phrase(one_line(" ".join(map(_spelled, group))), group[0]["x0"], group[-1]["x1"])
         for group in _grouped(words, size)

@@ -31,6 +31,7 @@ _LITERAL = re.compile(
     r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|\\(.)|([$£€¥₹ ])|[_*].|\[[^\]]*\]'
     r"|([0#?][0#?.,]*|(?i:general))(?:[eE][-+]0+)?"
 )
+_DEBIT_OR_CREDIT = re.compile(r'(?i)" ?[CD]r\b')
 _SCALED = re.compile(r"[0#?],+(?![0#?,])")
 
 
@@ -146,11 +147,9 @@ def _shown_text(value: Any, number_format: str) -> str:
         return str(shown).upper()
     if not isinstance(shown, int | float):
         return str(shown)
-    sections = number_format.split(";")
-    # A ledger's format writes "Dr" after a debit and "Cr" after a credit.
-    section = (
-        sections[1] if shown < 0 and re.search('"[^"]*[A-Za-z]', "".join(sections[1:2])) else sections[0]
-    )
+    section, *others = number_format.split(";")
+    if shown < 0 and others and _DEBIT_OR_CREDIT.search(others[0]):
+        section = others[0]
     before, figures, after = "", "", ""
     for *literals, digits in _LITERAL.findall(section):
         figures += digits

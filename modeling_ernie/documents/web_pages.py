@@ -16,7 +16,12 @@ from .transcript import RAISED_DIGITS, Place, TableRow, Transcript, one_line
 NUMBERS_IN_TEXT = "data-numbers-in-text"  # Marks a list whose items begin with their own numbers.
 _UNSEEN = {"head", "script", "style", "template", "noscript", "svg", "nav", "select", "iframe"}
 _STRUCK_OUT = {"del", "s", "strike"}
-_HIDDEN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|line-through")
+_HIDDEN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
+_STRUCK_STYLE = re.compile(r"(?i)text-decoration(?:-line)?\s*:[\w\s#]{0,40}line-through")
+_TICK_OR_CROSS = re.compile(
+    r"(?i)yes|no|tick|cross|check(?:ed| ?mark)?|(?:not )?(?:included|available)|[✓✔✗✘]"
+)
+_WHOLE_PRICE = re.compile(r"[$£€] ?\d[\d,]*\.?$")
 _HEADING = re.compile(r"h[1-6]")
 _BLOCK = re.compile(
     r"address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fieldset|figcaption|figure"
@@ -38,10 +43,14 @@ def add_html(transcript: Transcript, html: str) -> None:
         page = BeautifulSoup(html, "lxml")
     for tag in page.find_all(_is_unseen):
         tag.extract()
+    for tag in page.find_all(style=_STRUCK_STYLE):
+        tag.clear()  # A cell keeps its place.
     for tag in page.find_all("sup"):
         _set_apart(tag)
-    for tag in page.select("input[type=checkbox i]"):
-        tag.replace_with("[x] " if tag.has_attr("checked") else "[ ] ")
+    boxes = page.select("input[type=checkbox i]")
+    if any(box.has_attr("checked") for box in boxes):  # Otherwise they only select rows or open menus.
+        for box in boxes:
+            box.replace_with("[x] " if box.has_attr("checked") else "[ ] ")
     writer = _PageWriter(transcript)
     writer.write(page)
     writer.end_paragraph()
@@ -54,9 +63,14 @@ def _is_unseen(tag: Tag) -> bool:
 
 
 def _set_apart(raised: Tag) -> None:
-    """Keep a footnote's mark or an exponent from joining the figure before it."""
-    is_note = raised.find("a") or raised.find_parent("a")
-    raised.string = "" if is_note else raised.get_text().translate(RAISED_DIGITS)
+    """Keep a footnote's mark, an exponent or a price's cents from joining the figure before it."""
+    text = "" if raised.find("a") or raised.find_parent("a") else raised.get_text()
+    if re.fullmatch(r"\.?\d\d", text):
+        before = "".join(map(str, reversed(raised.find_all_previous(string=True, limit=2))))
+        if _WHOLE_PRICE.search(before):
+            raised.string = text[-2:] if before.endswith(".") else f".{text[-2:]}"
+            return
+    raised.string = text.translate(RAISED_DIGITS)
 
 
 class _PageWriter:
@@ -170,8 +184,8 @@ def _grid(rows: list[Tag]) -> list[list[str]]:
         for cell in row.find_all(["td", "th"]):
             while column in placed[number]:
                 column += 1
-            # A tick or a cross is often a picture.
-            text = _flat_text(cell) or " ".join(str(image["alt"]) for image in cell.find_all("img", alt=True))
+            pictures = (str(picture["alt"]) for picture in cell.find_all("img", alt=True))
+            text = _flat_text(cell) or " ".join(filter(_TICK_OR_CROSS.fullmatch, pictures))
             width = min(max(_whole_number(cell, "colspan", 1), 1), _MAX_COLUMN_SPAN)
             height = _whole_number(cell, "rowspan", 1) or len(rows)
             for covered in placed[number : number + height]:

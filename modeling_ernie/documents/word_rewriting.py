@@ -54,7 +54,7 @@ def _with_numbers(content: bytes, numbering: Numbering) -> bytes:
         choice.clear()  # A text box is stored twice, and must count once.
     for run in root.iterfind(".//{*}r[{*}rPr]"):
         if is_on(run, "rPr/vanish"):  # Word neither shows nor prints it.
-            run[:] = [part for part in run if not part.tag.endswith("}t")]
+            run[:] = [part for part in run if not part.tag.endswith(("}t", "}tab", "}br"))]
     cells = (cell.findall("{*}p") for cell in root.iterfind(".//{*}tc"))
     whole_cells = {paragraphs[0] for paragraphs in cells if len(paragraphs) == 1}
     for paragraph in root.findall(".//{*}p[{*}pPr]"):

@@ -127,6 +127,7 @@ def test_numbers_keep_their_currency_or_unit(tmp_path):
         (1e-7, "0.00E+00", "0.0000001"),
         (7, "000", "007"),
         (-50, '0.00" Dr";0.00" Cr"', "-50.00 Cr"),
+        (-50, '"$"0.00;"n/a"', "-$50.00"),
         (True, "General", "TRUE"),
     ]
     book = openpyxl.Workbook()
@@ -354,7 +355,8 @@ def test_years_dates_and_words_are_no_range_of_figures(tmp_path, wrapped):
 
 def pdf_of(*pages):
     """Each page is a list of drawing commands, or of (x, y, text)."""
-    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>"
+    face = "<</Type/Font/Subtype/Type1/BaseFont/{}/Encoding/WinAnsiEncoding>>".format
+    font = f"<</Font<</F{face('Helvetica')}/C{face('Courier')}>>>>"
     kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
     for page in pages:
@@ -390,6 +392,29 @@ def test_running_heads_and_feet_of_several_lines_cut_no_table(tmp_path, account,
     assert [read.text.count(words) for words in ("Northern", "A1", "a bank", "England")] == [1] * 4
 
 
+def test_what_only_recurs_near_a_pages_edge_is_kept(tmp_path):
+    pages = [
+        [
+            (50, 780, "Acme"),
+            (50, 765, f"For {name}"),
+            (50, 400, "Work"),
+            (50, 48, "Due $50"),
+            (50, 33, "Thanks"),
+        ]
+        for name in ("Ann", "Bob", "Ann")
+    ]
+    text = Read(tmp_path / "a.pdf", pdf_of(*pages)).text
+    assert [text.count(words) for words in ("Acme", "Ann", "$50", "Thanks")] == [1, 2, 3, 1]
+
+
+def test_a_pdfs_letter_o_is_a_bullet_only_in_words_font_for_it(tmp_path):
+    item = ["BT /C 10 Tf 50 500 Td (o) Tj ET", (70, 500, "Tent")]
+    assert Read(tmp_path / "a.pdf", pdf_of(item)).text == "◦ Tent"
+    rows = [["Mark", "Meaning"], ["o", "Open"], ["x", "Closed"]]
+    cells = [(50 + 99 * x, 500 - 18 * y, text) for y, row in enumerate(rows) for x, text in enumerate(row)]
+    assert Read(tmp_path / "b.pdf", pdf_of(cells)).tables == [rows]
+
+
 def test_a_pdfs_bullet_may_be_drawn_or_have_no_letter(tmp_path):
     dot = "50 503 m 50 505 53 505 53 503 c 53 501.5 l 51.5 501.5 l 50 501.5 l 50.5 504.5 l f"
     page = [dot, (60, 500, "Tent"), (50, 488, r"\177 Map"), (60, 476, "Stove")]
@@ -400,6 +425,7 @@ def test_a_pdfs_bullet_may_be_drawn_or_have_no_letter(tmp_path):
     ("rows", "shapes"),
     [
         ("In,2024-01-31,2024-02-29\nPay,5,6\n\nOut,2024-01-31,2024-02-29\nRent,1,2", [(2, 3), (2, 3)]),
+        ("Ann,09:00,17:00\nBob,10:00,18:00\n\nCy,09:00,17:00", [(3, 3)]),
         ("Ann,5,6\nBob,1,2\n\nCy,5,6", [(3, 3)]),
     ],
 )
@@ -414,6 +440,17 @@ def test_tables_that_share_a_sheet_are_told_apart(tmp_path, rows, shapes):
         (
             "<ul><li><input type=checkbox checked>Mow<li><input type=checkbox>Rake</ul>",
             "- [x] Mow\n- [ ] Rake",
+        ),
+        ('<p style="text-line-through:none">Kept', "Kept"),
+        (
+            '<table><tr><td>A<td>B<td>C<tr><td>Tea<td style="text-decoration:line-through">9<td>3',
+            "| Tea |  | 3 |",
+        ),
+        ("<input type=checkbox id=menu>Menu", "Menu"),
+        ("<table><tr><td>A<td>B<tr><td><img alt=spacer><td>Total</table>", "|  | Total |"),
+        (
+            "$3<sup>50</sup>, <b>$</b>4.<sup>99</sup>, 10<sup>12</sup>, $5<sup>1</sup>",
+            "$3.50, $4.99, 10¹², $5¹",
         ),
         ("<ol reversed><li>Silver<li>Gold</ol>", "2. Silver\n1. Gold"),
         ("<table><tr><td>Plan<td>Wifi<tr><td><img alt=Logo>Plus<td><img alt=Yes></table>", "| Plus | Yes |"),

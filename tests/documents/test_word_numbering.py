@@ -153,6 +153,7 @@ def test_rows_and_footnotes_keep_their_numbers(load):
 def test_a_built_in_style_nests_its_list_and_hidden_text_is_left_out(load):
     inner = f'<w:style w:type="paragraph" w:styleId="Inner">{tag("name", "List Bullet 2")}</w:style>'
     bullets = defined(level(0, "bullet", "•")) + defined(level(0, "bullet", "•"), list_id=2)
-    hidden = item("Secret", in_run="<w:rPr><w:vanish/></w:rPr>")
-    body = item("Budget"), item("Travel", list_id=2, more=tag("pStyle", "Inner")), hidden, item("Hiring")
+    hidden = item("Secret", in_run="<w:rPr><w:vanish/></w:rPr><w:br/>")
+    shown = item("Hiring", in_run='<w:rPr><w:vanish w:val="0"/></w:rPr>')
+    body = item("Budget"), item("Travel", list_id=2, more=tag("pStyle", "Inner")), hidden, shown
     assert load(bullets, *body, styles=inner).documents[0]["text"] == "- Budget\n   - Travel\n- Hiring"

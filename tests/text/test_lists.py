@@ -30,7 +30,12 @@ def test_words_inner_bullets_nest_without_an_indent(gap):
 
 @pytest.mark.parametrize("bullet", "◦▪")
 def test_an_inner_bullet_may_also_be_the_outer_one(bullet):
-    assert lists_of(f"{bullet} Tea\n{bullet} Milk") == [["Tea", "Milk"]]
+    assert lists_of(f"{bullet} Tea\n{bullet} Milk\n- Jam") == [["Tea", "Milk", "Jam"]]
+
+
+def test_the_letter_o_is_a_bullet_only_within_a_list():
+    assert lists_of("• Tea\no Green\n• Jam") == [["Tea", "Jam"], ["Green"]]
+    assert lists_of("- Tea\n- Jam\n\nPuede pagar con efectivo\no Visa.") == [["Tea", "Jam"]]
 
 
 def test_numbers_that_run_on_after_a_note_are_one_list():
@@ -41,7 +46,10 @@ def test_items_that_each_have_a_text_keep_their_numbers():
     assert lists_of("1. Rent\nIt is $500.\n\n2. Deposit\nIt is $900.") == [["1. Rent", "2. Deposit"]]
 
 
-@pytest.mark.parametrize("between", ["Afternoon:", "Afternoon", "# Later on.", "Mind it.\n\na,b\n1,2\n3,4"])
+@pytest.mark.parametrize(
+    "between",
+    ["The following are optional.", "Afternoon:", "Afternoon", "# Later on.", "Mind it.\n\na,b\n1,2\n3,4"],
+)
 def test_a_subheading_or_a_table_ends_a_list_although_its_numbers_run_on(between):
     text = f"1. Mix\n2. Rest\n\n{between}\n\n3. Bake\n4. Cool"
     assert lists_of(text) == [["Mix", "Rest"], ["Bake", "Cool"]]
@@ -56,6 +64,11 @@ def test_a_subheading_or_a_table_ends_a_list_although_its_numbers_run_on(between
         "Home\n•\nAbout",
         "Letter\tCount\nn\t3\no\t4",
         "n   Name   text\no   Output   path",
+        "Key   Action\nn     New\no     Open",
+        "**✅ Pros**\n\n**❌ Cons**\n\nText.",
+        "✅ Pros\n\na,b\n1,2\n3,4\n\n❌ Cons\n\na,b\n5,6\n7,8",
+        "Wifi\n●\nParking\n●\nGym\n●",
+        "Ann\n•\n2h ago\nGood.\n\nBob\n•\n3h ago\nBad.",
         "§ 5 applies.\n§ 6 does not.",
     ],
 )
