@@ -104,10 +104,13 @@ class _Execution:
     def answer(self) -> Term:
         return over_asked_period(self.evaluate(self.tree, ""), self.texts["question"])
 
-    def uses(self, value: Decimal) -> int:
-        leaves = [each for node in nodes(self.tree) for each in node.arguments]
-        numbers = [self.texts[each.source].number_at(each) for each in leaves if isinstance(each, Place)]
-        return leaves.count(value) + sum(number.value == value for number in numbers if number)
+    @cached_property
+    def scales_by_hand(self) -> bool:
+        """Whether the formula divides or has a constant, and so may itself see to the 100 of "per 100 g"."""
+        return any(
+            node.primitive in ("divide", "rate") or any(isinstance(each, int) for each in node.arguments)
+            for node in nodes(self.tree)
+        )
 
     def result(self) -> Result:
         self.attach_owners()
@@ -150,8 +153,8 @@ class _Execution:
             if primitive.name in ("forwards", "backwards") and self.is_instant(tree.arguments[1]):
                 raise ImpossibleProgram("a part of a date is no period")
             terms = [self.evaluate(*pair) for pair in zip(tree.arguments, primitive.takes, strict=True)]
-            if primitive.name == "multiply":
-                terms = per_one(terms, self.uses)
+            if primitive.name == "multiply" and not self.scales_by_hand:
+                terms = per_one(terms)
             primitive, terms = reconciled(primitive, terms)
             value = primitive.evaluate(*(term.value for term in terms))
             if primitive.name in ("multiply", "divide"):

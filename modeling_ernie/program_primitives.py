@@ -16,7 +16,7 @@ from .program_errors import ImpossibleProgram
 from .program_items import Item, keep, pick, where
 from .program_quantities import (
     Quantity,
-    alike,
+    comparable,
     convert,
     convert_rate,
     divide,
@@ -54,7 +54,7 @@ class Primitive:
 
 
 def _numbers(*quantities: Quantity) -> list[Decimal]:
-    return [quantity.value for quantity in alike(quantities)]
+    return [quantity.value for quantity in comparable(quantities)]
 
 
 def _dates(*dates: Date) -> list[Any]:

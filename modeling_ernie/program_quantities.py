@@ -137,6 +137,16 @@ def alike(quantities: Sequence[Quantity]) -> list[Quantity]:
     return [convert(quantity, smallest) if smallest else quantity for quantity in quantities]
 
 
+def comparable(quantities: Sequence[Quantity]) -> list[Quantity]:
+    """As `alike`, but beside a change of temperature, the 5°C of "more than 5°C" is a change too."""
+    if any(each.unit in DEGREES.values() for each in quantities):
+        quantities = [
+            replace(each, units=(DEGREES[each.unit],)) if each.unit in DEGREES else each
+            for each in quantities
+        ]
+    return alike(quantities)
+
+
 def are_exchangeable(units: set[str]) -> bool:
     """Whether a rate per one of these units is as well given per another."""
     dimensions = {UNITS[unit].dimension for unit in units}
@@ -158,20 +168,16 @@ def over_one_period(rates: Sequence[Quantity]) -> Sequence[Quantity]:
 def total(quantities: Sequence[Quantity]) -> Quantity:
     terms = alike(quantities) or [Quantity(Decimal(0))]
     value = sum((term.value for term in terms), Decimal(0))
-    lead = next(
-        (term for term in terms if term.unit in _FREEZING), terms[0]
-    )  # A level plus a change is a level.
+    # A temperature plus a change of one is a temperature.
+    lead = next((term for term in terms if term.unit in _FREEZING), terms[0])
     return replace(lead, value=value, is_quotient=any(term.is_quotient for term in terms))
 
 
 def subtract(one: Quantity, other: Quantity) -> Quantity:
     one, other = alike([one, other])
     difference = total([one, replace(other, value=-other.value)])
-    return (
-        replace(difference, units=(DEGREES[one.unit],))
-        if other.unit in DEGREES and one.unit in DEGREES
-        else difference
-    )
+    is_change = one.unit in DEGREES and other.unit in DEGREES
+    return replace(difference, units=(DEGREES[one.unit],)) if is_change else difference
 
 
 def magnitude(quantity: Quantity) -> Quantity:

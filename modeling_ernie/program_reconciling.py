@@ -2,8 +2,6 @@
 
 import math
 import re
-from collections.abc import Callable
-from decimal import Decimal
 
 from .program_items import Item
 from .program_primitives import PRIMITIVES, STATEMENT, Primitive
@@ -23,6 +21,7 @@ from .text_units import conversion
 
 _OF_A_POINT = re.compile(r"(?: of)?(?: a| one| 1)?[ -]?(?:%|percent|point)")
 _SCALING = ("multiply", "divide", "rate", "part")
+_KEEPING_PERIOD = ("amount", "add", "subtract", "gap", "restate")
 
 
 def reconciled(primitive: Primitive, terms: list[Term]) -> tuple[Primitive, list[Term]]:
@@ -45,18 +44,13 @@ def reconciled(primitive: Primitive, terms: list[Term]) -> tuple[Primitive, list
     return primitive, terms
 
 
-def per_one(terms: list[Term], uses: Callable[[Decimal], int]) -> list[Term]:
-    """Before £1.20 per 100 g is multiplied by a weight, it is £0.012 per gram.
-
-    `uses` counts a value among the program's operands and constants, which may see to the 100 themselves.
-    """
+def per_one(terms: list[Term]) -> list[Term]:
+    """Before £1.20 per 100 g is multiplied by a weight, it is £0.012 per gram."""
     for rate, amount in (terms, terms[::-1]):
         basis = given_per(rate)
         if basis and _is_measured_in(amount.value, basis.value) and amount.items != basis.items:
-            is_the_amount = bool(amount.items) and amount.value.value == basis.value.value
-            if uses(basis.value.value) == is_the_amount:
-                each = Term(per(rate.value, basis.value), "number", PRIMITIVES["rate"], [rate, basis])
-                return [each if term is rate else term for term in terms]
+            each = Term(per(rate.value, basis.value), "number", PRIMITIVES["rate"], [rate, basis])
+            return [each if term is rate else term for term in terms]
     return terms
 
 
@@ -76,7 +70,7 @@ def _is_measured_in(amount: Quantity, basis: Quantity) -> bool:
     """A bare amount under the basis more likely counts packs: £5 per 100 flyers, times 3."""
     if basis.unit or amount.unit:
         return conversion(amount.unit, basis.unit) is not None
-    return amount.value >= basis.value > 1
+    return amount.value >= basis.value
 
 
 def over_asked_period(answer: Term, question: Text) -> Term:
@@ -106,13 +100,7 @@ def is_fraction(term: Term) -> bool:
 
 def _has_own_period(term: Term) -> bool:
     """A product can leave a stale period behind, as $10 a month times 12 does."""
-    is_sum = term.primitive is not None and term.primitive.name in (
-        "amount",
-        "add",
-        "subtract",
-        "gap",
-        "restate",
-    )
+    is_sum = term.primitive is not None and term.primitive.name in _KEEPING_PERIOD
     return bool(term.items and term.value.rates) or is_sum and all(map(_has_own_period, term.terms))
 
 

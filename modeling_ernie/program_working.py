@@ -108,6 +108,8 @@ def _changes_nothing(term: Term) -> bool:
 
 
 def _bracketed(working: str, binding: int, parent: Primitive, index: int) -> str:
+    if parent.name == "restate" and binding != ATOM:
+        return f"({working})"
     if parent.binding in (STATEMENT, ATOM):
         return working
     is_ordered = (index > 0 and parent.name not in ("add", "multiply")) or parent.name == "gap"

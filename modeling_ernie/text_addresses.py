@@ -6,17 +6,20 @@ _ENDINGS = (
     "com|org|net|gov|edu|io|dev|uk|pdf|docx?|xlsx?|pptx?|csv|tsv|txt|md|html?|xml|jsonl?|ya?ml|toml|ini|conf"
     "|log|zip|gz|png|jpe?g|svg|py|js|ts|sh|sql"
 )
-_PATH = r"""[^\s<>"|\[\]()]*[^\s<>"|\[\]().,;:!?'’”]"""
+_PATH = r"""[^\s<>"|\[\]()—]*[^\s<>"|\[\]()—.,;:!?'’”]"""
 _ADDRESS = re.compile(
     rf"(?:https?://|\bwww\.){_PATH}"
     r"|(?<![\w.+-])\w[\w.+-]*+@[\w-]++(?:\.[a-z\d-]++)+"
     rf"|(?<![\w.-])(?:[a-z\d~._-]*+/)*\w[\w.-]*\.(?:{_ENDINGS})\b(?:/{_PATH})?"
 )
+_DOMAIN_OR_PORT = re.compile(r"(?<=@)[\w-]++(?:\.[\w-]++)+|(?<=:)\d+")
 _LONGEST = 500
 
 
 def whole_addresses(plain: str, start: int, end: int) -> tuple[int, int]:
-    """The range, widened where it would begin or end within an address."""
+    """The range, widened where it would cut an address. A domain or a port may stand alone."""
+    if (part := _DOMAIN_OR_PORT.match(plain, start)) and part.end() == end:
+        return start, end
     return _around(plain, start)[0], _around(plain, end)[1]
 
 

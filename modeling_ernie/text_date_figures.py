@@ -71,7 +71,8 @@ _EXPIRY_BEFORE = re.compile(
     r"\b(?:(?P<stamp>exp|expiry|expiration|mf[gd]|(?:valid|good) thru)|expire[sd]|expiring"
     r"|valid (?:from|through|until|to))\.?(?: date| is)?[\s:]{0,3}\Z"
 )
-_STAMPED_WORD = re.compile(r"\b(?:card|visa|mastercard|amex|cv[cv]|(?<!\ba )lot|batch)\b")
+_STAMPED_WORD = re.compile(r"\b(?:card|visa ending|mastercard|amex|cv[cv]|batch|lot\W{1,3}[a-z-]*\d\w*)\b")
+_SHORT_FIGURES = re.compile(r"(?<![\d/])\d\d?/\d\d?(?![\d/])")
 _OFFER_WORD = re.compile(r"\b(?:offer|coupon|sale|promo\w*|discount|quote|off|trial|subscription|strike)s?\b")
 _EXPIRY_REACH, _FIRST_EXPIRY_YEAR = 60, 20
 
@@ -185,11 +186,15 @@ def _two_parts(lower: str, full: list[DateForm], headers: Headers) -> Iterator[D
 
 def _is_expiry_month(lower: str, match: re.Match[str]) -> bool:
     """Whether "11/26" is the month and year on a card or a pack. An offer runs out on a day."""
-    if not (label := match_before(_EXPIRY_BEFORE, lower, match.start())):
+    label = match_before(_EXPIRY_BEFORE, lower, match.start())
+    if not label or int(match[2]) < _FIRST_EXPIRY_YEAR or match[0] == "12/31":
         return False
-    near = lower[max(0, match.start() - _EXPIRY_REACH) : match.end() + _EXPIRY_REACH]
-    is_stamped = _STAMPED_WORD.search(near) or (label["stamp"] and int(match[2]) >= _FIRST_EXPIRY_YEAR)
-    return bool(is_stamped) and not _OFFER_WORD.search(near)
+    near = lower, max(0, match.start() - _EXPIRY_REACH), match.end() + _EXPIRY_REACH
+    # Beside "issued 11/10", both are days.
+    is_alone = all(
+        match_before(_EXPIRY_BEFORE, lower, each.start()) for each in _SHORT_FIGURES.finditer(*near)
+    )
+    return bool(label["stamp"] or _STAMPED_WORD.search(*near)) and is_alone and not _OFFER_WORD.search(*near)
 
 
 def _settle_order(lower: str, forms: list[DateForm], day_first: bool | None) -> None:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from .text_bare_years import find_bare_years
 from .text_date_cues import WEEKDAY, Headers, weekday_number
 from .text_date_figures import find_coded_dates
-from .text_date_forms import COUNTED_AFTER, MEASURE_AFTER, DateForm, find_named_dates, is_real_day
+from .text_date_forms import COUNTED_AFTER, MEASURE_AFTER, RANGE_LINK, DateForm, find_named_dates, is_real_day
 from .text_date_ordinals import find_ordinal_days
 from .text_date_years import fill_years, link_periods
 from .text_markup import blanked
@@ -32,7 +32,7 @@ _UNTIL_BEFORE = re.compile(rf"\b(?:to|until|till|by|before){GAP}\Z")
 _NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _DAY_WORD = rf"({WEEKDAY}|{'|'.join(_NEAR_DAYS)})\b"
 _DAY_BEFORE = re.compile(rf"\b{_DAY_WORD}(?: (?:morning|afternoon|evening))?,?{GAP}(?:at{GAP})?\Z")
-_DAY_AFTER = re.compile(rf"{_SPACE}(?:on{GAP})?{_DAY_WORD}")
+_DAY_AFTER = re.compile(rf"{_SPACE}(?:on{GAP})?{_DAY_WORD}(?!{RANGE_LINK}{WEEKDAY}\b)")
 _TO = re.compile(rf"{GAP}(?:to|until|till|through|[-–—]){GAP}")
 _AND_OR_TO = re.compile(rf"{GAP}?(?:and|to|until|till|[-–—]){GAP}?")
 _NEXT_DAY_AFTER = re.compile(

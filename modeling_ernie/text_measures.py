@@ -219,7 +219,7 @@ def unit_after(source: Source, start: int, end: int, value: Decimal) -> Measure 
         return Measure("foot" if mark[1] else "inch", "", mark.end()) if mark[1] or is_inches else None
     if stone := stone_end(text, lower, start, end):
         return Measure("stone", "", stone)
-    if lettered := lettered_scale(text, lower, start, end):
+    if lettered := lettered_scale(text, lower, start, end, value):
         return Measure(level_or_change(lettered[0], lower, start, lettered[1]), "", lettered[1])
     article = _OF_A.match(lower, end) if 0 < value < 1 and "." not in lower[start:end] else None
     match = _UNIT_AFTER.match(lower, article.end() if article else end)

@@ -8,29 +8,37 @@ from .text_measures import period_named
 from .text_number_words import GAP, JOIN
 from .text_numbers import Number
 from .text_passage import Text
+from .text_units import is_currency
 
 # A unit or a noun may stand before the link, as in "8 g of fat per 100 ml".
 _BASIS_LINK = re.compile(
     rf" ?[^\W\d]*(?:{JOIN}(?!and\b|or\b|but\b)[a-z]+){{0,2}}?"
-    rf"(?: ?/ ?|{GAP}(?:per|(?:for )?(?:every|each)|(?P<loose>for)){GAP})"
+    rf"(?: ?/ ?|{GAP}(?:per|every|for{GAP}(?:every|each)){GAP})"
 )
+_FOR = re.compile(rf"{GAP}for{GAP}")
+# A smaller number with no unit is as likely a pack's size or another price: "$12 / 16".
+_SMALLEST_BARE_BASIS = 100
+_PERIOD_NOUN = r"(hour|week|fortnight|month|quarter|year|annum)"
 _PERIOD = re.compile(
-    rf"(?:\b(?:per|an?|each|every){GAP}|/ ?)(hour|week|fortnight|month|quarter|year|annum)\b(?!['’-])"
-    rf"(?!{GAP}(?:later|earlier|ago|before|after|from|of)\b)"
-    r"|(?<![-\w])(hourly|weekly|fortnightly|monthly|quarterly|yearly|annual(?:ly)?)\b"
+    rf"(?<!once )(?:\b(?:per|each){GAP}|/ ?){_PERIOD_NOUN}\b(?!['’-]|{GAP}of\b)"
+    rf"|\b(?:costs?|pay|earns?|makes?|save|spend|more|less|much){GAP}an?{GAP}{_PERIOD_NOUN}(?=\W*\Z)"
+    rf"|(?<![-\w])(hourly|weekly|fortnightly|monthly|quarterly|yearly|annual){GAP}"
+    r"(?:cost|fee|charge|rent|salary|pay|wage|income|(?:interest )?rate|total|amount)s?\b"
 )
 
 
 def basis_of(text: Text, amount: Number) -> Number | None:
-    """The number that an amount is given per, if that is not one."""
+    """The number that an amount is given per, if that is not one. "2 kW for 3 hours" has none."""
     following, plain = bisect_left(text.numbers, amount.end, key=attrgetter("start")), text.layout.plain
     if amount.per or following == len(text.numbers) or (basis := text.numbers[following]).value <= 0:
         return None
-    link = _BASIS_LINK.fullmatch(plain, amount.end, basis.start)
-    is_linked = link and (basis.unit or not link["loose"])
-    return basis if is_linked or plain[amount.end : basis.end] == " a dozen" else None
+    gap = plain, amount.end, basis.start
+    is_per = _BASIS_LINK.fullmatch(*gap) and (basis.unit or basis.value >= _SMALLEST_BARE_BASIS)
+    is_price_for = is_currency(amount.unit) and basis.unit and _FOR.fullmatch(*gap)
+    return basis if is_per or is_price_for or plain[amount.end : basis.end] == " a dozen" else None
 
 
 def periods_named(text: Text) -> set[str]:
-    """Those of "per month" or "monthly"."""
-    return {period_named(noun or adverb) for noun, adverb in _PERIOD.findall(text.lowered)}
+    """Those of "per month" and "the monthly cost", but not of "the monthly plan" or "3 visits per week"."""
+    named = {period_named("".join(words)) for words in _PERIOD.findall(text.lowered)}
+    return named - {number.per for number in text.numbers}

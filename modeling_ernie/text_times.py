@@ -80,10 +80,19 @@ _OPENING_BEFORE = re.compile(
 )
 _OPENING_REACH, _EARLIEST_OPENING, _LATEST_END = 32, 6, 7 * HOUR
 _ROTA_WORD = re.compile(rf"shift|{WEEKDAY}")
-_TOLD_END = re.compile(
-    rf"(?:(?!\b{WEEKDAY}\b)[^\n\d]){{0,60}}\b(?:finish(?:e[sd])?|end(?:s|ed)?|close[sd]?|out|left|leaves?|back"
-    r"|home|arrive[sd]?|done)(?: work)?(?: (?:at|by|around))?:? "
-)
+# The words that open a stretch of time, and those that close it. "Starts at 8:30, so leave at 6:45" is none.
+_STRETCHES = [
+    (
+        re.compile(rf"\b(?:{opens})(?: work| home)?(?: at| around)?:? \Z"),
+        re.compile(rf"(?:(?!\b{WEEKDAY}\b)[^\n\d]){{0,60}}\b(?:{closes})(?: work)?(?: at| by| around)?:? "),
+    )
+    for opens, closes in (
+        ("start(?:s|ed)?|beg[ai]ns?", "finish(?:e[sd])?|end(?:s|ed)?|done"),
+        ("open(?:s|ed)?", "close[sd]?"),
+        ("in|arrive[sd]?", "out|left|leaves?|finished"),
+        ("left|leaves?|depart(?:s|ed)?", "back|(?<!left )(?<!leave )home|arrive[sd]"),
+    )
+]
 _OVERNIGHT = re.compile(r"night|evening|morning|\+\d|\b(?:bed|sle[ep]+t?|w[ao]ke|earlier|next|tomorrow)")
 _LABEL_BEFORE = re.compile(rf"\b(?:{MONTH_NAME}|day|week|room|session|item|no|gate|platform)\.?{GAP}\Z")
 _BETWEEN_BEFORE = re.compile(rf"\b(?:between|at){GAP}\Z")
@@ -336,9 +345,12 @@ def _ends_after_noon(lower: str, start: Clock, end: Clock) -> bool:
     """Whether "4:15" is in the afternoon, as in "started at 9:30 and finished at 4:15"."""
     is_morning = _lacks_half(lower, start) or (start.twelve_hour and start.seconds < _NOON + HOUR)
     steps_back = _lacks_half(lower, end) and end.seconds < min(start.seconds - HOUR, _LATEST_END)
-    is_told = is_morning and steps_back and _TOLD_END.fullmatch(lower, start.end, end.start)
+    is_told = (is_morning and steps_back) and any(
+        match_before(opens, lower, start.start) and closes.fullmatch(lower, start.end, end.start)
+        for opens, closes in _STRETCHES
+    )
     near = max(0, start.start - _OPENING_REACH), end.end + _OPENING_REACH
-    return bool(is_told) and not (start.doubtful or start.seconds_written or _OVERNIGHT.search(lower, *near))
+    return is_told and not (start.doubtful or start.seconds_written or _OVERNIGHT.search(lower, *near))
 
 
 def _lacks_half(lower: str, clock: Clock) -> bool:

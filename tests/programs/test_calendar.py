@@ -109,6 +109,7 @@ def test_a_shift_by_months_completes_them(moment, months):
         ("Opened Monday 9am, closed Wednesday 5pm", "hour", 56),
         ("Left at 9pm on Friday and got back at 6am on Monday", "hour", 57),
         ("from 2pm yesterday to 4pm today", "hour", 26),
+        ("We open at 9am Monday to Saturday and close at 5pm on Saturday", "hour", 8),
         ("Mon 9am-5pm Tue closed", "hour", 8),
         ("22:15, landing at 18:30+1", "hour", 20.25),
         ("from 4 pm this afternoon to 5 am", "hour", 13),

@@ -87,6 +87,11 @@ def test_a_change_of_footing_is_a_step_of_the_working():
         # The formula divides by the basis itself.
         ("Brie is £1.20 per 100 g. We want 250 g.", "a * b / c", ["1.20", "250", "100"], "£3"),
         ("Calls cost $5 per 100. We made 300.", "a * b / 100", ["5", "300"], "$15"),
+        ("Parking is $3 per 30 minutes. We stay 4 hours.", "a * b * 2", ["3", "4"], "$24"),
+        # Only a price is "for" its basis.
+        ("Rooms are $120 for 2 nights. We stay 4 nights.", "product", ["120", "4"], "$240"),
+        ("It drew 2 kW for 3 hours, and then for 5 hours.", "product", ["2", "5"], "10 kWh"),
+        ("Pizza is $12 / 16 for a large. We want 20.", "product", ["12", "20"], "$240"),
         # These count packs, which is not what the basis measures.
         ("Brie is £1.20 per 100 g. We want 3 packs.", "product", ["1.20", "3"], "£3.60"),
         ("Flyers are £5 per 100. We want 3 boxes.", "product", ["5", "3"], "£15"),
@@ -105,18 +110,29 @@ PLANS = "Basic is $10 a month, Pro $15 a month and Team $600 a year. Help is $40
     [
         ("What is Team per month?", "number", ["600"], "50"),
         ("Basic's annual cost?", "number", ["10"], "120"),
-        ("How much more is Pro a year?", "difference", ["15", "10"], "60"),
+        ("How much more does Pro cost a year?", "difference", ["15", "10"], "60"),
         ("What is Basic per year?", "a * 12", ["10"], "120"),
         ("What is Basic per month?", "number", ["10"], "10"),
         ("What is Basic?", "number", ["10"], "10"),
         ("What was Basic a year ago?", "number", ["10"], "10"),
         ("Is Basic monthly or yearly, and how much?", "number", ["10"], "10"),
+        ("What is Basic on the annual plan?", "number", ["10"], "10"),
+        ("What is Basic, billed annually?", "number", ["10"], "10"),
+        ("What is the Annual price?", "number", ["10"], "10"),
+        ("What is Basic if I sign for a year?", "number", ["10"], "10"),
+        ("I earn $70,000 per year. What is Basic?", "number", ["10"], "10"),
+        ("What is Basic, used once per week?", "number", ["10"], "10"),
         ("What is help per week?", "number", ["40"], "40"),
         ("What is setup per year?", "number", ["90"], "90"),
     ],
 )
 def test_a_rate_is_given_per_the_period_that_is_asked_for(question, operation, operands, answer):
     assert run(PLANS, operation, *operands, question=question).spans == (answer,)
+
+
+def test_a_restated_sum_is_bracketed():
+    result = run(PLANS, "difference", "15", "10", question="How much more is Pro per year?")
+    assert result.explanation == "(15 - 10) per month = 60 per year"
 
 
 def test_the_asked_period_is_shown_and_leaves_no_place_in_the_text():

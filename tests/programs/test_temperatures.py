@@ -17,7 +17,11 @@ from modeling_ernie.text_numbers import find_numbers
         ("Heat the oven to 400F/200C.", ["fahrenheit", "celsius"]),
         ("It rose by 2°C, and is 3 to 4°F warmer.", ["celsius_degree", *["fahrenheit_degree"] * 2]),
         ("Seat 12F, flat 4 C, at 45 degrees", ["", "", ""]),
-        ("Bake 3 C flour.", [""]),
+        ("Bake 3 C flour, 2 C water and 1 C Sugar.", ["", "", ""]),
+        ("It fell by 5°C (9°F).", ["celsius_degree", "fahrenheit_degree"]),
+        ("It is 5°C (9°F) warmer.", ["celsius_degree", "fahrenheit_degree"]),
+        ("It warms 5°C per minute.", ["celsius_degree"]),
+        ("Keep within 2°C to 8°C, followed by 20°C\nLower shelf", ["celsius"] * 3),
     ],
 )
 def test_temperatures_are_told_from_changes_and_from_other_letters(text, units):
@@ -44,6 +48,11 @@ def test_only_a_level_converts_with_an_offset(operation, operands, scale, displa
     unit = at(question, scale, "question") if scale else None
     text = "Rome had 20°C, Boston 59°F and Oslo 10°C. Tomorrow is 5°C warmer."
     assert run(text, operation, *operands, question=question, unit=unit).display == display
+
+
+def test_a_difference_is_compared_with_a_change():
+    text = "Rome had 68°F and Oslo 50°F. The limit is 5°C."
+    assert run(text, "difference(a, b) > c", "68", "50", "5").spans == ("yes",)
 
 
 @settings(max_examples=50, derandomize=True, deadline=None, database=None)

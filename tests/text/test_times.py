@@ -52,6 +52,8 @@ CASES = [
     ("Berlin, 16 September 2018 (2:01:39)", "16 September 2018; 02:01:39"),
     ("Clocked in at 8:45, out at 5:15", "08:45; 17:15"),
     ("Left at 10:30 and arrived at 6:15 the next day", "10:30; 06:15"),
+    ("School starts at 8:30, so I leave at 6:45", "08:30; 06:45"),
+    ("The coach leaves at 9:00, so arrive by 6:30", "09:00; 06:30"),
     ("Leaves Fri 9:30, arrives Sat 6:15", "09:30; 06:15"),
     ("0.8% (2007 est.) saw Midnight Express", "2007"),
 ]
