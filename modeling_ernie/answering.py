@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from .decoding import Candidate, Decoder
-from .judging import Contender, contenders, family, places_to_reread, ranking
+from .judging import Contender, contenders, family, places_to_reread, ranking, with_whole_figure_first
 from .limits import InputError
 from .net_int8 import Int8Products, multiplying_with
 from .net_judge import clue_table
@@ -99,7 +99,7 @@ class Answerer:
         """The same answers with their programs, each beside its score."""
         answers: list[list[tuple[Candidate, float]]] = [[] for _ in pairs]
         for index, decoder, rivals in self.contests(pairs, batch_size, first_index, day_first):
-            found = decoder.best(top_k, self._ranked(rivals))
+            found = decoder.best(top_k, self._ranked(rivals, decoder))
             chances = rank_scores([each.probability for each in found], self.model.config.calibration)
             answers[index] = list(zip(found, chances, strict=True))
         return answers
@@ -142,13 +142,14 @@ class Answerer:
         ]
 
     @torch.inference_mode()
-    def _ranked(self, rivals: list[Contender]) -> list[Candidate]:
+    def _ranked(self, rivals: list[Contender], decoder: Decoder) -> list[Candidate]:
         if not rivals:
             return []
         clues = send(clue_table([rival.clues for rival in rivals]), self.model.device)
         chances = self.model.judge(clues).sigmoid().tolist()
         order = ranking([family(rival.candidate) for rival in rivals], chances)
-        return [replace(rivals[index].candidate, probability=chances[index]) for index in order]
+        ranked = [replace(rivals[index].candidate, probability=chances[index]) for index in order]
+        return with_whole_figure_first(ranked, decoder.passage.text)
 
     def _weights(self) -> object:
         """Changes when weights are trained, loaded, replaced, moved or cast.

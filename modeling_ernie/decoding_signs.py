@@ -25,6 +25,7 @@ _ODDS = {
     "over the whole": 0.25,
     "bare fraction": 0.35,
     "inexact": 0.5,
+    "rounds off": 0.3,
     "under two items": 0.25,
     "some share a line": 0.4,
     "open bracket": 0.1,
@@ -86,7 +87,9 @@ def _of_step(step: Term) -> Iterator[str]:
             yield "takes a fraction"
         if any(given_per(term) in step.terms for term in step.terms):
             yield "times its own basis"
-    elif name in ROUNDINGS and step.terms[0].items and step.value.value == given[0].value:
+    elif name in ROUNDINGS and step.value.value != given[0].value:
+        yield "rounds off"
+    elif name in ROUNDINGS and step.terms[0].items:
         yield "rounds nothing"
     elif name in ("add", "subtract", "gap") and all(term.primitive or term.items for term in step.terms):
         yield from _of_sum(step.value, *given)

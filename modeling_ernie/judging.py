@@ -5,15 +5,20 @@ import re
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from .decoding import Candidate, Decoder, answer_key
 from .program_choices import Operand, Program
+from .program_executor import Result
 from .program_operations import find_operation
 from .rereading import NO_EVIDENCE, Rereading, Verdict
+from .text_dates import Date
 from .text_excerpts import EXCERPT_TOKENS, CharacterRange
 from .text_groups import cell_of
+from .text_numbers import Number
 from .text_passage import Place, Text
+from .text_wording import are_one_figure
 
 _FROM_FIRST_LOOK, _FROM_SECOND_LOOK = 4, 2
 # The first look is trusted from here on. On held-out questions, a second look mends no other family.
@@ -26,7 +31,7 @@ _FAMILY_OF_HEAD = {
 }  # fmt: skip
 _VERDICTS = {(): Verdict.UNANSWERABLE, ("yes",): Verdict.YES, ("no",): Verdict.NO}
 _LEAST_LIKELY = 0.02
-_NONE_WEIGHT = 0.3
+_NONE_WEIGHT, _PART_WEIGHT = 0.3, 0.5
 _WORD = re.compile(r"\w+(?:\.\w+)*")
 # Log-probabilities are cut off here and divided by this, to lie near the other clues' range.
 _LOG_FLOOR, _LOG_UNIT = -10.0, 4.0
@@ -57,6 +62,27 @@ def ranking(families: Sequence[str], chances: Sequence[float]) -> list[int]:
     if leaders == ["none", "span"] and chances[order[1]] > _NONE_WEIGHT * chances[order[0]]:
         order[:2] = order[1], order[0]
     return order
+
+
+def with_whole_figure_first(ranked: list[Candidate], passage: Text) -> list[Candidate]:
+    """The 3 of "3 to 5 days" must beat the whole clearly too: alone it misleads, and the whole holds it."""
+    best = ranked[0]
+    if family(best) != "value":
+        return ranked
+    for index, rival in enumerate(ranked):
+        is_close = rival.probability > _PART_WEIGHT * best.probability
+        if is_close and _is_whole_of(rival.result, best.result, passage):
+            return [rival, *ranked[:index], *ranked[index + 1 :]]
+    return ranked
+
+
+def _is_whole_of(span: Result, value: Result, passage: Text) -> bool:
+    whole, part = span.place, value.place
+    if span.type != "span" or not (whole and part and whole.start <= part.start and part.end <= whole.end):
+        return False
+    values: Sequence[Number | Date] = passage.numbers if value.type == "number" else passage.dates
+    parts = [each for each in values if whole.start < each.end and each.start < whole.end]
+    return len(parts) > 1 and all(are_one_figure(passage.layout.plain, *pair) for pair in pairwise(parts))
 
 
 def places_to_reread(decoder: Decoder) -> list[CharacterRange] | None:

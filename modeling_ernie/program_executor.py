@@ -19,6 +19,7 @@ from .program_tree import Node, nodes
 from .program_working import Term, explain
 from .text_display import display_quantity, display_rate
 from .text_passage import Place, Text
+from .text_wording import label_end, worded_amount, worded_time
 
 # Multiplying by this or more (7, 12, 60) is usually a change of unit that the formula does not name.
 _SMALLEST_CONVERSION = 7
@@ -180,13 +181,23 @@ class _Execution:
     def number(self, term: Term, result: Result) -> Result:
         value, unit, scale = term.value.rounded(), term.value.unit, self.program.scale[1:]
         place = self.straight_place(result)
-        written = place and self.texts["context"].number_at(place)
+        context = self.texts["context"]
+        written = context.number_at(place) if place else None
+        if written and (end := label_end(context.layout.plain, written)):
+            label = Item(Place("context", written.start, end), context)
+            read = replace(result, working=f'read "{label.words}"', evidence=())
+            return self.quotes(Term([label], "quotes"), read)
         full_value = value * SCALE_SIZES.get(scale, 1)
         # Arithmetic can leave a stale period behind, so only a rate that is read or converted shows its own.
         is_converted = term.primitive is not None and term.primitive.name in ("convert_rate", "restate")
         rates: tuple[str, ...] = (
             term.value.rates if unit and (is_converted or self.program.operation == "number") else ()
         )
+        display = (
+            display_rate(full_value, unit, *rates) if len(rates) == 1 else display_quantity(full_value, unit)
+        )
+        if written and written.value == term.value.value and not self.program.unit:
+            display = worded_amount(context.layout.plain, written, display)
         return replace(
             result,
             spans=(spell_number(value),),
@@ -195,9 +206,7 @@ class _Execution:
             if written and written.value == full_value
             else None,
             unit=f"{scale} {unit}".strip() or None,
-            display=display_rate(full_value, unit, rates[0])
-            if len(rates) == 1
-            else display_quantity(full_value, unit),
+            display=display,
         )
 
     def date(self, term: Term, result: Result) -> Result:
@@ -209,8 +218,11 @@ class _Execution:
                 answer = self.texts["context"].quote(place)
                 result = replace(result, working=f'read "{answer}"')
         is_time = date.seconds is not None and date.month is None
+        display, plain = answer, self.texts["context"].layout.plain
+        if place and date.seconds is not None and not date.rival:
+            display = worded_time(plain, self.texts["context"].date_at(place) or date, answer)
         return replace(
-            result, spans=(answer,), type="time" if is_time else "date", place=place, display=answer
+            result, spans=(answer,), type="time" if is_time else "date", place=place, display=display
         )
 
     def truth(self, term: Term, result: Result) -> Result:

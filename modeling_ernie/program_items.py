@@ -11,6 +11,7 @@ from .program_quantities import Quantity, alike, over_one_period
 from .text_addresses import whole_addresses
 from .text_dates import Date
 from .text_groups import beside, cell_of, entry
+from .text_number_words import CURRENCY_SIGNS
 from .text_passage import Place, Text
 
 
@@ -65,8 +66,12 @@ class Item:
 
     @property
     def uncut(self) -> "Item":
-        edges = whole_addresses(self.text.layout.plain, self.place.start, self.place.end)
-        return replace(self, place=Place(self.place.source, *edges))
+        """With the whole of any address, and with the first sign of "$80–$95"."""
+        plain = self.text.layout.plain
+        start, end = whole_addresses(plain, self.place.start, self.place.end)
+        if start and plain[start - 1] in CURRENCY_SIGNS and plain[start - 1] in plain[start:end]:
+            start -= 1
+        return replace(self, place=Place(self.place.source, start, end))
 
     @property
     def entry(self) -> "Item":

@@ -1,4 +1,4 @@
-"""Email addresses, links and file names, of which a part is no use as an answer."""
+"""Email addresses, links, file names and codes such as "worker-7", of which a part is no use as an answer."""
 
 import re
 
@@ -10,7 +10,9 @@ _PATH = r"""[^\s<>"|\[\]()—]*[^\s<>"|\[\]()—.,;:!?'’”]"""
 _ADDRESS = re.compile(
     rf"(?:https?://|\bwww\.){_PATH}"
     r"|(?<![\w.+-])\w[\w.+-]*+@[\w-]++(?:\.[a-z\d-]++)+"
+    r"|\b[\dA-F]{2}(?::[\dA-F]{2}){5}\b"
     rf"|(?<![\w.-])(?:[a-z\d~._-]*+/)*\w[\w.-]*\.(?:{_ENDINGS})\b(?:/{_PATH})?"
+    r"|(?<![\w-])(?!(?:mid|pre|post|early|late)-)[a-z]+(?:_\w+|(?:-[a-z]+)*-\d[a-z\d]*(?:-[a-z\d]+)*)"
 )
 _DOMAIN_OR_PORT = re.compile(r"(?<=@)[\w-]++(?:\.[\w-]++)+|(?<=:)\d+")
 _LONGEST = 500

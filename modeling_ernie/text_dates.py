@@ -30,9 +30,9 @@ _DATE_FOLLOWS = re.compile(
 _NEW_LINE_OPENS = re.compile(r"\d(\s{1,18})(?=[A-Z][a-z]+\b)")
 _UNTIL_BEFORE = re.compile(rf"\b(?:to|until|till|by|before){GAP}\Z")
 _NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
-_DAY_WORD = rf"({WEEKDAY}|{'|'.join(_NEAR_DAYS)})\b"
-_DAY_BEFORE = re.compile(rf"\b{_DAY_WORD}(?: (?:morning|afternoon|evening))?,?{GAP}(?:at{GAP})?\Z")
-_DAY_AFTER = re.compile(rf"{_SPACE}(?:on{GAP})?{_DAY_WORD}(?!{RANGE_LINK}{WEEKDAY}\b)")
+DAY_WORD = rf"({WEEKDAY}|{'|'.join(_NEAR_DAYS)})\b"
+DAY_BEFORE = re.compile(rf"\b{DAY_WORD}(?: (?:morning|afternoon|evening))?,?{GAP}(?:at{GAP})?\Z")
+DAY_AFTER = re.compile(rf"{_SPACE}(?:on{GAP})?{DAY_WORD}(?!{RANGE_LINK}{WEEKDAY}\b)")
 _TO = re.compile(rf"{GAP}(?:to|until|till|through|[-–—]){GAP}")
 _AND_OR_TO = re.compile(rf"{GAP}?(?:and|to|until|till|[-–—]){GAP}?")
 _NEXT_DAY_AFTER = re.compile(
@@ -170,12 +170,12 @@ def _with_days_on(lower: str, first: Date, second: Date) -> Date:
 
 def _days_between_words(lower: str, first: Date, second: Date) -> int:
     """Count from the day word of a period's start to that of its end, both on one side of their times."""
-    opens, closes = (match_before(_DAY_BEFORE, lower, date.start) for date in (first, second))
+    opens, closes = (match_before(DAY_BEFORE, lower, date.start) for date in (first, second))
     is_period = second.range_anchor == first.anchor or (
         closes and _TO.fullmatch(lower, first.end, closes.start())
     )
     if not (opens and closes):
-        opens, closes = (_DAY_AFTER.match(lower, date.end) for date in (first, second))
+        opens, closes = (DAY_AFTER.match(lower, date.end) for date in (first, second))
     if not (is_period and opens and closes) or (opens[1] in _NEAR_DAYS) != (closes[1] in _NEAR_DAYS):
         return 0
     if opens[1] in _NEAR_DAYS:

@@ -21,14 +21,20 @@ def display_quantity(value: Decimal, unit: str = "") -> str:
     known = UNITS["USD" if unit == "dollar" else unit]
     if known.dimension == "temperature":
         return f"{sign}{size:,f}°{unit[0].upper()}"
-    symbol = known.symbols[0] if known.symbols else ""
     if is_currency(known.name):
+        symbol = known.symbols[0]
         return f"{sign}{symbol}{' ' * symbol.isalpha()}{_figures(size, is_money=True)}"
     if unit == "percent":
         return f"{sign}{size:,f}%"
-    if not symbol or known.dimension in ("time", "money", "percent") or unit in _WRITTEN_IN_FULL:
-        symbol = known.words[0] if size == 1 else plural(known.words[0])
-    return f"{sign}{_figures(size)} {symbol}"
+    return f"{sign}{_figures(size)} {unit_word(unit, size != 1)}"
+
+
+def unit_word(unit: str, is_plural: bool) -> str:
+    """What follows the figure: "kg", "miles"."""
+    known = UNITS[unit]
+    if known.symbols and known.dimension not in ("time", "money", "percent") and unit not in _WRITTEN_IN_FULL:
+        return known.symbols[0]
+    return plural(known.words[0]) if is_plural else known.words[0]
 
 
 def display_rate(value: Decimal, unit: str, period: str) -> str:

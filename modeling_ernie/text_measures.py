@@ -324,7 +324,7 @@ def _is_unit(source: Source, start: int, end: int, match: re.Match[str]) -> bool
         return "-" in link
     if written == "Mi":
         return not link
-    if written != _EXACT_CASE.get(word, written) or word == "weekday" or link + word == "-bar":
+    if written != _EXACT_CASE.get(word, written) or link + word == "-bar":
         return False
     if written == "IN":
         return _is_capital_inch(source, start, end, match)

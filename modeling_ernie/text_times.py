@@ -29,17 +29,17 @@ _HALF = (
     rf"(?:[ap](?:\. ?m\b\.?|m\b)|(?<=:\d\d)[ap]\b"
     rf"|(?:noon|midnight|at{GAP}night|in{GAP}the{GAP}(?:morning|afternoon|evening))\b)"
 )
-_ZONE = rf"(?:{'|'.join(_ZONES)})\b"
+ZONE = rf"(?:{'|'.join(_ZONES)})\b"
 _STARTS = rf"(?<![^\W_])(?<![#+{CURRENCY_SIGNS}])(?<!\d[.:])"
 _TAIL = rf"(?P<oclock>{GAP}o['’]clock\b)?(?:{GAP}?(?P<half>{_HALF}))?"
 _FIGURES = re.compile(
     rf"(?=\d)(?:{_STARTS}|(?<=\d\dt)|(?<=/\d{{4}}:))"
     r"(?P<hour>\d\d??)(?:(?P<mark>[:.h]?)(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-5]\d)(?:(?:\.|,(?=\d{3}\b))(?P<fraction>\d{1,9}))?)?)?(?!\d|[:.]\d)"
-    rf"(?:(?<=[:h]\d\d)|(?(second)|(?={GAP}?(?:{_HALF}|{_ZONE}|o['’]c|h(?:ou)?rs\b))))"
+    rf"(?:(?<=[:h]\d\d)|(?(second)|(?={GAP}?(?:{_HALF}|{ZONE}|o['’]c|h(?:ou)?rs\b))))"
     rf"{_TAIL}(?P<hours>{GAP}?(?:h(?:ou)?rs|h)\b)?"
 )
-_HAS_FIGURES = re.compile(rf"[0-9](?:[:h][0-5][0-9]|\s{{0,9}}(?:{_HALF}|{_ZONE}|o['’]c|h(?:ou)?rs))")
+_HAS_FIGURES = re.compile(rf"[0-9](?:[:h][0-5][0-9]|\s{{0,9}}(?:{_HALF}|{ZONE}|o['’]c|h(?:ou)?rs))")
 _HAS_WORDS = (
     "noon",
     "midday",
@@ -56,7 +56,7 @@ _WORDS = re.compile(
 )
 _WORD_HALF = re.compile(r" (?<=[eornxt] )(?:[ap]\.?m\b|in the (?:morning|afternoon|evening))")
 _NAMED_ZONE = re.compile(
-    rf" ?(?:\((?={_ZONE}\)))?(?P<name>{_ZONE})(?:(?<=utc|gmt)(?P<shift>[-+−]\d\d?(?::?\d\d)?)\b)?"
+    rf" ?(?:\((?={ZONE}\)))?(?P<name>{ZONE})(?:(?<=utc|gmt)(?P<shift>[-+−]\d\d?(?::?\d\d)?)\b)?"
 )
 # "2007 est." is an estimate, and "1200 MT" is tonnes.
 _PLAIN_ZONE = re.compile(r" ?(?:utc|gmt|Z|[A-Z]{3,4})\b(?<!EST(?=\.\)))")

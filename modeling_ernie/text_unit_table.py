@@ -10,7 +10,7 @@ second 1/86400 | | s, sec, secs
 minute 1/1440 | | min, mins
 hour 1/24 | | h, hr, hrs
 day 1 | calendar day, night | d
-business_day 1 | working day, work day, workday, weekday, trading day, banking day |
+business_day 1 | working day, work day, workday, trading day, banking day |
 time week
 week 1 | calendar week, business week, working week | wk, wks
 fortnight 2 | |

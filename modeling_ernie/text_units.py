@@ -153,8 +153,6 @@ _DOUBTFUL = frozenset(
         "bar",
         "ah",
         "gi",
-        "weekday",
-        "weekdays",
         "cal",
         "gal",
         "rand",

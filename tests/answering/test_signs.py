@@ -37,7 +37,7 @@ def judged(context, chosen, by):
         ("A quarter of 80 left.", "product", ["A quarter", "80"], {"takes a fraction"}),
         ("A quarter of 80 left.", "number", ["A quarter"], {"only a fraction"}),
         (VOTES, "round(a)", ["600"], {"rounds nothing"}),
-        ("It weighs 7.6 kg.", "round(a)", ["7.6"], set()),
+        ("It weighs 7.6 kg.", "round(a)", ["7.6"], {"rounds off"}),
         (MINUTES, "count", ["Cleo"], {"under two items"}),
         (MINUTES, "count", ["Ana; Ben"], set()),
         (MINUTES, "count", ["Ana; Cleo; Dan"], set()),

@@ -1,9 +1,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from mentions import at, run
+from mentions import run
 
 from modeling_ernie.text_addresses import whole_addresses
+from modeling_ernie.text_passage import Place
 
 
 @pytest.mark.parametrize(
@@ -19,13 +20,19 @@ from modeling_ernie.text_addresses import whole_addresses
         ("Write to mo@acme.io today.", "acme.io", "acme.io"),
         ("Open http://localhost:8080/api now.", "8080", "8080"),
         ("See www.acme.com—Priya runs it.", "Priya", "Priya"),
+        ("The pod worker-7 failed.", "7", "worker-7"),
+        ("Set max_retries first.", "retries", "max_retries"),
+        ("Its MAC is 3C:22:FB:01:9A:7E.", "3C", "3C:22:FB:01:9A:7E"),
+        ("Pay is $80–$95.", "80–$95", "$80–$95"),
+        ("It fell in the mid-1990s.", "1990s", "1990s"),
         ("It uses React/Node.js.", "React", "React"),
         ("They left Seattle.Love stayed.", "Seattle", "Seattle"),
         ("Take 3@4.50 each, and/or more.", "and", "and"),
     ],
 )
 def test_an_answer_never_cuts_an_address(text, part, whole):
-    result = run(text, "span", spans=(at(text, part),))
+    start = text.index(part)
+    result = run(text, "span", spans=(Place("context", start, start + len(part)),))
     assert result.spans == (whole,)
     assert text[result.place.start : result.place.end] == whole
 
