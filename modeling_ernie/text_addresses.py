@@ -12,16 +12,24 @@ _ADDRESS = re.compile(
     r"|(?<![\w.+-])\w[\w.+-]*+@[\w-]++(?:\.[a-z\d-]++)+"
     r"|\b[\dA-F]{2}(?::[\dA-F]{2}){5}\b"
     rf"|(?<![\w.-])(?:[a-z\d~._-]*+/)*\w[\w.-]*\.(?:{_ENDINGS})\b(?:/{_PATH})?"
-    r"|(?<![\w-])(?!(?:mid|pre|post|early|late)-)[a-z]+(?:_\w+|(?:-[a-z]+)*-\d[a-z\d]*(?:-[a-z\d]+)*)"
+    r"|(?<![\w-])(?!(?:mid|pre|post|early|late|then)-)[a-z]++"
+    r"(?:(?:_[a-z\d]+)+\b|(?:-[a-z]+)*-(?!(?:19|20)\d\ds?\b(?!-))\d[a-z\d]*(?:-[a-z\d]+)*)"
+)
+_IBAN = re.compile(r"[A-Z]{2}\d\d [A-Z\d]{4}(?: (?![A-Z]{4})[A-Z\d]{4}){2,6}(?: \d{1,3})?\b")
+# The dash of "Plan B- take the bus" and of "AA- and AAA-rated" is no sign.
+_GRADE = re.compile(
+    r"(?:AAA?|BBB?|CCC?|AB|[A-FO](?![-−] (?!(?:in|on|for)\b)))[-+−](?![\w+-]| (?:and|or) \w+-\w)"
 )
 _DOMAIN_OR_PORT = re.compile(r"(?<=@)[\w-]++(?:\.[\w-]++)+|(?<=:)\d+")
 _LONGEST = 500
 
 
 def whole_addresses(plain: str, start: int, end: int) -> tuple[int, int]:
-    """The range, widened where it would cut an address. A domain or a port may stand alone."""
+    """The range, widened where it cuts an address, an IBAN or a grade. A domain or a port may stand alone."""
     if (part := _DOMAIN_OR_PORT.match(plain, start)) and part.end() == end:
         return start, end
+    if (code := _IBAN.match(plain, start) or _GRADE.match(plain, start)) and end <= code.end():
+        end = code.end()
     return _around(plain, start)[0], _around(plain, end)[1]
 
 
