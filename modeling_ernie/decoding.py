@@ -15,8 +15,9 @@ from .decoding_spans import SpanDecoder
 from .net_pairs import MASKED
 from .program_choices import SCALES, Program, askable_units, mentioned_scales
 from .program_errors import ImpossibleProgram, Refusal
-from .program_executor import Result, chosen_places, execute
+from .program_executor import chosen_places, execute
 from .program_operations import Operation, find_operation
+from .program_results import Result
 from .program_tree import SLOT_NAMES
 from .text_passage import Place
 from .text_tokens import TokenizedText

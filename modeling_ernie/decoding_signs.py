@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 
 from .program_choices import Program
-from .program_executor import Result
 from .program_primitives import ROUNDINGS
 from .program_quantities import Quantity
 from .program_reconciling import given_per, is_fraction
+from .program_results import Result
 from .program_working import Term
 from .text_passage import Place, Text
 

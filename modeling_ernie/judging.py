@@ -10,8 +10,8 @@ from typing import Any
 
 from .decoding import Candidate, Decoder, answer_key
 from .program_choices import Operand, Program
-from .program_executor import Result
 from .program_operations import find_operation
+from .program_results import Result
 from .rereading import NO_EVIDENCE, Rereading, Verdict
 from .text_dates import Date
 from .text_excerpts import EXCERPT_TOKENS, CharacterRange

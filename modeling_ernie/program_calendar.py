@@ -21,6 +21,7 @@ _SECONDS_IN = {
 }  # fmt: skip
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12, "decade": 120, "century": 1200}
+_LONGEST_TERM_YEARS = 10
 SHIFT_UNITS = (*_SECONDS_IN, *_DAYS_IN, *_MONTHS_IN, "business_day")
 
 _COMMON_YEAR = 2001
@@ -82,6 +83,8 @@ def elapsed(first: Date, second: Date, unit: str) -> Decimal:
             if _MONTHS_IN[unit] % 12:
                 return Decimal(calendar_gap(first, second, "month") // _MONTHS_IN[unit])
             return Decimal(calendar_gap(first, second, "year") * 12 // _MONTHS_IN[unit])
+        if _is_term(first, second, earlier, later):
+            later = _on_day(later, _day_number(later) + 1)
         months = _month_number(later) - _month_number(earlier)
         months -= _day_number(_add_months(earlier, months)) > _day_number(later)
         return Decimal(months // _MONTHS_IN[unit])
@@ -89,12 +92,25 @@ def elapsed(first: Date, second: Date, unit: str) -> Decimal:
         if date.seconds is None:
             _require(date, "day")
     days = _day_number(later) - _day_number(earlier)
+    if unit == "business_day":
+        return Decimal(_business_days_to(later) - _business_days_to(earlier))
     if unit in _DAYS_IN:
         return Decimal(days // _DAYS_IN[unit])
     if first.seconds is not None or second.seconds is not None:
         _require(first, "seconds")
         _require(second, "seconds")
     return abs(days * DAY + _clock(later) - _clock(earlier)) / _SECONDS_IN[unit]
+
+
+def _is_term(first: Date, second: Date, earlier: Date, later: Date) -> bool:
+    """A lease to 31 December takes in its last day. A life does not: it is longer, and starts on any day."""
+    is_short = _line_year(later) - _line_year(earlier) <= _LONGEST_TERM_YEARS
+    return (_is_range(first, second) or _is_range(second, first)) and (is_short or earlier.day == 1)
+
+
+def _business_days_to(date: Date) -> int:
+    week, weekday = divmod(_day_number(date) - 1, 7)
+    return _WORKING_DAYS * week + min(weekday + 1, _WORKING_DAYS)
 
 
 def calendar_gap(first: Date, second: Date, unit: str) -> int:
@@ -168,10 +184,13 @@ def _require(date: Date, part: str) -> None:
 
 
 def _require_calendar(first: Date, second: Date, unit: str) -> None:
-    if unit not in _DAYS_IN and unit not in _MONTHS_IN:
+    if unit not in SHIFT_UNITS:
         raise ImpossibleProgram(f"time is not counted in {unit or 'plain numbers'}")
     if _is_time_alone(first) and _is_time_alone(second):
         _require(first, "day")
+    if unit == "business_day":
+        _require(first, "year")
+        _require(second, "year")
     if unit in _MONTHS_IN and _MONTHS_IN[unit] % 12 == 0 and first.year is None and second.year is None:
         _require(first, "year")
 

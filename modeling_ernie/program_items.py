@@ -11,6 +11,7 @@ from .program_quantities import Quantity, alike, over_one_period
 from .text_addresses import whole_addresses
 from .text_dates import Date
 from .text_groups import beside, cell_of, entry
+from .text_money_columns import is_transaction
 from .text_number_words import CURRENCY_SIGNS
 from .text_passage import Place, Text
 
@@ -74,6 +75,11 @@ class Item:
         return replace(self, place=Place(self.place.source, start, end))
 
     @property
+    def is_debit(self) -> bool:
+        number = self.text.number_at(self.place)
+        return number is not None and number.value < 0 and is_transaction(self.text, self.place)
+
+    @property
     def entry(self) -> "Item":
         return replace(self, place=entry(self.text, self.place))
 
@@ -102,7 +108,10 @@ class Item:
 
 def sort_keys(items: Sequence[Item], kind: str) -> list[Any]:
     if kind == "number":
-        return [number.value for number in alike(over_one_period([item.number for item in items]))]
+        values = [number.value for number in alike(over_one_period([item.number for item in items]))]
+        # Among debits alone, the largest is the one that took the most.
+        in_passage = (item for item in items if item.place.source == "context")
+        return [*map(abs, values)] if all(item.is_debit for item in in_passage) else values
     return in_order([item.date for item in items]) if kind == "date" else [item.place for item in items]
 
 

@@ -16,6 +16,7 @@ _UNBOUNDED = Context(prec=MAX_PREC)
 _MOST_EXACT_DECIMALS = 45
 # A day or a week may be a working one, so a rate by the hour or the day converts to no longer period.
 _PERIOD_FAMILIES = ({"second", "minute", "hour"}, {"week", "fortnight", "month", "quarter", "year"})
+_MONTH_IN_FOUR_WEEKS = Fraction(13, 12)
 _FREEZING = {"celsius": 0, "fahrenheit": 32}
 # Beside pounds or a percentage, nobody wants the answer in these.
 _MINOR_UNITS = ("cent", "penny", "basis_point")
@@ -90,6 +91,8 @@ def _in_whole_years(period: Quantity, beside: Sequence[str]) -> Quantity:
     """Twelve months are 52 weeks or 365 days, though one is 4 or 30."""
     if period.units == ("month",) and not period.value % 12 and {"day", "week"} & set(beside):
         return replace(period, value=period.value / 12, units=("year",))
+    if period.units == ("week",) and not period.value % 52 and "month" in beside:
+        return replace(period, value=period.value / 52, units=("year",))
     return period
 
 
@@ -123,6 +126,9 @@ def convert_rate(quantity: Quantity, unit: str, period: str) -> Quantity:
     """Converts both sides of a rate, as from metres per second to kilometres per hour."""
     quantity = convert(quantity, unit)
     if len(quantity.rates) == 1 and (factor := conversion(period, quantity.rates[0])):
+        if "month" in (period, *quantity.rates) and {period, *quantity.rates} & {"week", "fortnight"}:
+            # Four weeks' rent a month would miss four weeks of every year.
+            factor *= _MONTH_IN_FOUR_WEEKS if period == "month" else 1 / _MONTH_IN_FOUR_WEEKS
         return replace(_scaled(quantity, factor), rates=(period,))
     return quantity
 

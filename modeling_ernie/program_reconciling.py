@@ -10,22 +10,27 @@ from .program_quantities import (
     are_exchangeable,
     convert,
     convert_rate,
+    magnitude,
     multiply,
     over_one_period,
     per,
 )
 from .program_working import Term
+from .text_money_columns import is_price
 from .text_passage import Place, Text
-from .text_rates import basis_of, periods_named
-from .text_units import conversion
+from .text_rates import basis_of, denominators_named
+from .text_units import conversion, dimension_of
 
 _OF_A_POINT = re.compile(r"(?: of)?(?: a| one| 1)?[ -]?(?:%|percent|point)")
 _SCALING = ("multiply", "divide", "rate", "part")
+_BY_SIZE = ("gap", "divide", "more", "less", "at_least", "at_most", "larger_option", "smaller_option")
 _KEEPING_PERIOD = ("amount", "add", "subtract", "gap", "restate")
 
 
 def reconciled(primitive: Primitive, terms: list[Term]) -> tuple[Primitive, list[Term]]:
     amounts = [term for term in terms if term.kind == "number"]
+    if primitive.name in _BY_SIZE and all(term.value.value for term in amounts):
+        terms = [_as_size(term) if _is_debit(term) else term for term in terms]
     if primitive.name == "part":
         terms = [_from_basis_points(term) for term in terms]
     if primitive.name in ("multiply", "divide") and _converts_again(primitive, *terms):
@@ -73,14 +78,25 @@ def _is_measured_in(amount: Quantity, basis: Quantity) -> bool:
     return amount.value >= basis.value
 
 
-def over_asked_period(answer: Term, question: Text) -> Term:
+def per_asked_unit(answer: Term, question: Text) -> Term:
     """$60,000 a year, asked for by the month, is $5,000."""
-    if answer.kind != "number" or len(answer.value.rates) != 1 or not _has_own_period(answer):
+    if answer.kind != "number" or len(answer.value.rates) != 1:
         return answer
-    own, asked = answer.value.rates[0], periods_named(question)
-    if len(asked) != 1 or not are_exchangeable({own, *asked}):
+    is_quotient = answer.primitive in (PRIMITIVES["rate"], PRIMITIVES["divide"]) and all(
+        term.items and not term.value.rates for term in answer.terms
+    )
+    if not (is_quotient or _has_own_period(answer)) or len(named := denominators_named(question)) != 1:
         return answer
-    return _over_period(answer, convert_rate(answer.value, "", *asked))
+    (own,), (asked,) = answer.value.rates, named
+    converts = are_exchangeable({own, asked}) if dimension_of(own) == "time" else conversion(own, asked)
+    return _over_period(answer, convert_rate(answer.value, "", asked)) if converts else answer
+
+
+def is_bare_price(term: Term) -> bool:
+    """8 hours at the 45 under "Rate" are 360 of some currency, and not 360 hours."""
+    return bool(term.items) and all(
+        not item.number.unit and is_price(item.text, item.place) for item in term.items
+    )
 
 
 def is_fraction(term: Term) -> bool:
@@ -121,6 +137,17 @@ def _with_periods_together(terms: list[Term]) -> list[Term]:
     if are_periods != [False, True, True] or period.value.unit in rate.value.rates:
         return terms
     return [rate, Term(multiply(period.value, last.value), "number", inner.primitive, [period, last])]
+
+
+def _is_debit(term: Term) -> bool:
+    if term.items:
+        return term.kind in ("number", "numbers") and all(item.is_debit for item in term.items)
+    return term.primitive in (PRIMITIVES["add"], PRIMITIVES["add_up"]) and all(map(_is_debit, term.terms))
+
+
+def _as_size(term: Term) -> Term:
+    """A statement's rent of -950 is more than 900, and leaves 1,550 of 2,500."""
+    return Term(magnitude(term.value), "number", PRIMITIVES["abs"], [term])
 
 
 def _as_percent(term: Term) -> Term:

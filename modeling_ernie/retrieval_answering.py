@@ -11,8 +11,9 @@ from .decoding import Candidate, answer_key
 from .limits import MAX_CONTEXT_NUMBERS, InputError
 from .program_choices import Program
 from .program_errors import ImpossibleProgram
-from .program_executor import Result, execute
+from .program_executor import execute
 from .program_operations import find_operation
+from .program_results import Result
 from .retrieval import Collection
 from .retrieval_contexts import Context
 from .retrieval_search import Search

@@ -1,6 +1,6 @@
 """Write a quantity as a person would."""
 
-from decimal import Decimal
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 
 from .text_number_words import EXACT, SCALES
 from .text_units import UNITS, is_currency, plural
@@ -35,6 +35,15 @@ def unit_word(unit: str, is_plural: bool) -> str:
     if known.symbols and known.dimension not in ("time", "money", "percent") and unit not in _WRITTEN_IN_FULL:
         return known.symbols[0]
     return plural(known.words[0]) if is_plural else known.words[0]
+
+
+def display_sum(value: Decimal, unit: str) -> str:
+    """Write a computed amount as it would be paid: to the cent, and 7,644 pence as £76.44."""
+    if unit == "penny" and abs(value) >= 100:
+        value, unit = value.scaleb(-2, EXACT), "GBP"
+    if (is_currency(unit) or unit == "dollar") and abs(value) >= 1:
+        value = value.quantize(Decimal("0.01"), ROUND_HALF_UP, Context(prec=MAX_PREC))
+    return display_quantity(value, unit)
 
 
 def display_rate(value: Decimal, unit: str, period: str) -> str:

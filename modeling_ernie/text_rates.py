@@ -8,7 +8,7 @@ from .text_measures import period_named
 from .text_number_words import GAP, JOIN
 from .text_numbers import Number
 from .text_passage import Text
-from .text_units import is_currency
+from .text_units import UNIT_SPELLING, UNITS, is_currency, unit_named
 
 # A unit or a noun may stand before the link, as in "8 g of fat per 100 ml".
 _BASIS_LINK = re.compile(
@@ -25,6 +25,9 @@ _PERIOD = re.compile(
     rf"|(?<![-\w])(hourly|weekly|fortnightly|monthly|quarterly|yearly|annual){GAP}"
     r"(?:cost|fee|charge|rent|salary|pay|wage|income|(?:interest )?rate|total|amount)s?\b"
 )
+_PER_MEASURE = rf"\bper{GAP}({UNIT_SPELLING})"  # Slow to compile, and seldom needed.
+# Periods have their own pattern, and people say "ton" for a tonne.
+_UNASKED = {"", "ton", *(name for name, unit in UNITS.items() if unit.dimension == "time")}
 
 
 def basis_of(text: Text, amount: Number) -> Number | None:
@@ -38,7 +41,9 @@ def basis_of(text: Text, amount: Number) -> Number | None:
     return basis if is_per or is_price_for or plain[amount.end : basis.end] == " a dozen" else None
 
 
-def periods_named(text: Text) -> set[str]:
-    """Those of "per month" and "the monthly cost", but not of "the monthly plan" or "3 visits per week"."""
+def denominators_named(text: Text) -> set[str]:
+    """Those of "per kg" and "the monthly cost", but not of "the monthly plan" or "3 visits per week"."""
     named = {period_named("".join(words)) for words in _PERIOD.findall(text.lowered)}
+    if "per " in text.lowered:
+        named |= {unit_named(word) or "" for word in re.findall(_PER_MEASURE, text.lowered)} - _UNASKED
     return named - {number.per for number in text.numbers}

@@ -10,10 +10,11 @@ from decimal import Decimal, InvalidOperation
 
 from ..program_choices import SCALES, Bound, Operand, Program, member_kind
 from ..program_errors import ImpossibleProgram
-from ..program_executor import Result, chosen_places, execute
+from ..program_executor import chosen_places, execute
 from ..program_items import PICKS, limit_kind
 from ..program_operations import FORMULAS, Slot, find_operation
 from ..program_primitives import SCALE_SIZES
+from ..program_results import Result
 from ..text_passage import Place, Text
 from ..text_units import conversion, rate_named, unit_named
 from .formulas import mirrored, standard_operation

@@ -16,7 +16,8 @@ from modeling_ernie import Collection, limits, retrieval
 from modeling_ernie.decoding import Candidate
 from modeling_ernie.program_choices import Operand, Program
 from modeling_ernie.program_errors import Refusal
-from modeling_ernie.program_executor import Result, execute
+from modeling_ernie.program_executor import execute
+from modeling_ernie.program_results import Result
 from modeling_ernie.retrieval_contexts import Context
 from modeling_ernie.text_groups import GROUPS
 from modeling_ernie.text_passage import Place, Text

@@ -57,7 +57,7 @@ def test_a_bare_decimal_stays_a_percentage():
         ("It serves 200 requests/sec for 2 minutes.", "product", ["200", "2"], "24,000"),
         ("Tea is £2.50 and a bun 80 pence.", "sum", ["2.50", "80"], "£3.30"),
         ("The rate of 4.5% rose 25 bps.", "sum", ["4.5", "25"], "4.75%"),
-        ("Tea is 90 pence and a bun 80 pence.", "sum", ["90", "80"], "170 pence"),
+        ("Tea is 90 pence and a bun 80 pence.", "sum", ["90", "80"], "£1.70"),
         ("Pay is $500 biweekly, for 8 weeks.", "product", ["500", "8"], "$2,000"),
         ("One tank takes 2 bar and one 20 psi.", "is_more", ["2", "20"], "yes"),
     ],
