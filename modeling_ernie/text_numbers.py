@@ -197,6 +197,7 @@ def _part_unit(lower: str, whole: _Mention, part: _Mention) -> str:
     if (
         not (large.unit in _PARTS or is_money)
         or large.per
+        or (conversion(large.unit, small.per) or 0) >= 1  # "5 days, 6 hours a day"
         or _OWN_KIND_AFTER.match(lower, small.end)
         or large.value < 0
         or large.value != int(large.value)

@@ -14,6 +14,7 @@ from .text_number_words import GAP, MONTH_NAME, is_ordinal, match_before
 from .text_numbers import Number, find_numbers
 from .text_table_quantities import is_per_share, read_table
 from .text_table_series import continues
+from .text_table_units import read_column_units
 from .text_units import is_currency
 
 START = attrgetter("start")
@@ -61,6 +62,8 @@ def read_quantities(layout: Layout) -> list[Number]:
             caption = carried
         last, carried = table, read_table(source, table, cells, numbers, caption)
         _scale_labels(source, table, numbers, carried)
+    for index, table in enumerate(layout.tables):
+        read_column_units(source, table, in_cells[index], numbers)
     return numbers
 
 

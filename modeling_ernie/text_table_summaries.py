@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
+from .text_number_words import MONTH_NAME
 from .text_table_cells import FIGURE, MAX_LABEL_LENGTH, SAMPLE_ROWS, is_figure, mostly_figures
 
 WORDS = re.compile(r"[a-z]{4,}")
@@ -16,6 +17,9 @@ PLAIN_TOTAL = re.compile(
 )
 NAMED_TOTAL = re.compile(rf"(?i)^{TOTAL_WORD}\b|\b{TOTAL_WORD}\W*(?:\(.*\))?$")
 OTHER_TOTAL = re.compile(r"(?i)(?:amount (?:due|payable)|balance due|to pay|overall|ytd|tot)\W*")
+ALL = re.compile(r"(?i)(?:all|combined)(?: (?!other)[a-z]+s)?")
+NET = re.compile(r"(?i)(?:net|gross)(?: (?:pay|salary|profit|income|earnings|sales|revenue|amount))?")
+PERIOD = re.compile(rf"(?i)(?:({MONTH_NAME})|(q[1-4])|(h[12])|(fy|full year))(?:[ '-]?\d{{2,4}})?")
 PAYMENT = re.compile(
     r"(?i)(?:cash|change|visa|mastercard|amex|(?:credit |debit )?card|paid|tendered)(?: due)?\W*"
 )
@@ -59,6 +63,7 @@ def find_other_summaries(texts: list[list[str]], header_rows: int, totals: froze
     under = range(max(found, default=0) + 1, len(texts))
     if under.start > header_rows + len(found) and all(PAYMENT.fullmatch(labels[r]) for r in under):
         found.update(under)
+    found |= find_worded_sums(labels, texts, found)
     found.update(_charges(texts, header_rows, totals))
     last = len(texts)
     while labels.get(last - 1, "").lower().rstrip(":.") in STATISTICS or last - 1 in found:
@@ -69,6 +74,39 @@ def find_other_summaries(texts: list[list[str]], header_rows: int, totals: froze
     if len(closing) > 1 or closing and not labels[closing[0]].lower().startswith(("max", "min")):
         found.update(r for r in closing if _is_statistic(texts[r], entries))
     return found
+
+
+def find_worded_sums(labels: dict[int, str], lines: list[list[str]], totals: set[int]) -> set[int]:
+    """Find the rows or columns such as "All stores", "Net pay" or "Q1" that those before them add up to."""
+    ranks = {n: (found.lastindex or 0) for n, label in labels.items() if (found := PERIOD.fullmatch(label))}
+    nets = {n for n, label in labels.items() if NET.fullmatch(label)}
+    sums, entries, last = set(totals), list[int](), -1
+    for n, label in labels.items():
+        # A period sums only shorter ones, so a Q3 that equals Q1 plus Q2 stays.
+        is_longer = bool(entries) and 0 < ranks.get(entries[-1], 0) < ranks.get(n, 0)
+        if is_longer or n in nets or n == len(lines) - 1 and ALL.fullmatch(label):
+            reach = n if n == len(lines) - 1 else SAMPLE_ROWS
+            before = [k for k in entries[-reach:] if k in ranks or not is_longer]
+            run = [last] * (n in nets and last >= 0) + [k for k in before if k > last]
+            # "All Saints" or a lone "Net" may be a name, and two parts fit it by chance too often.
+            fewest = 3 if label.istitle() and not is_longer and len(nets) < 2 else 2
+            if any(_is_sum(lines[n], [lines[k] for k in ks], fewest, n in nets) for ks in (before, run)):
+                sums.add(n)
+        if n in sums:
+            last = n
+        else:
+            entries.append(n)
+    return sums
+
+
+def _is_sum(line: list[str], parts: list[list[str]], fewest: int, may_deduct: bool) -> bool:
+    """Say whether half of a line's figures are the sum of all the parts, or the first less the others."""
+    verdicts = []
+    for column, target in ((c, amount) for c, amount in enumerate(map(_amount, line)) if amount):
+        amounts = [amount for part in parts if (amount := _amount(part[column]))]
+        results = (sum(amounts), 2 * amounts[0] - sum(amounts)) if len(amounts) >= fewest else ()
+        verdicts.append(any(abs(r - target) <= ROUNDING * abs(target) for r in results[: 1 + may_deduct]))
+    return any(verdicts) and 2 * sum(verdicts) >= len(verdicts)
 
 
 def _charges(texts: list[list[str]], header_rows: int, totals: frozenset[int]) -> Iterator[int]:

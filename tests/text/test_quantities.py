@@ -164,13 +164,34 @@ CAPTIONS = [
     ("| Town | Sales |\n|---|---|\n| Ely | 5 |\n| Rye | 6 |\n\nNote: amounts in thousands.", "5000, 6000"),
 ]
 
+COLUMNS = [
+    ("Item,Qty,Unit\nFlour,1.5,kg\nSugar,400,g\nEggs,3,each", "1.5 kilogram, 400 gram, 3"),
+    ("Item,UOM,Qty,Price\nFlour,KG,2,$3\nSoap,bar,4,$1", "2 kilogram, 3 USD, 4, 1 USD"),
+    ("Job,Qty,Unit,Rate\nPlan,2,days,200\nFit,4,hrs,30", "2, 200, 4, 30"),
+    ("Item,Price,Unit\nFlour,2,kg\nOil,4,L", "2, 4"),
+    ("Plan,Amount,Unit\nBasic,10,month\nPro,99,year", "10, 99"),
+    ("Shop,Qty,Amount,Currency\nEly,2,30,EUR\nRye,1,$4,CAD", "2, 30 EUR, 1, 4 CAD"),
+    ("Shop,Amount,Currency,Rate,Total\nEly,10,EUR,2,20\nRye,5,GBP,3,15", "10 EUR, 2, 20, 5 GBP, 3, 15"),
+    ("4.0K\tdocs\n350M\tsrc\n12G\tdata", "4 kibibyte, 350 mebibyte, 12 gibibyte"),
+    ("File,Size\na.log,4.0K\nb.zip,350M", "4 kibibyte, 350 mebibyte"),
+    ("File,Views\na.mp4,4.0K\nb.mp4,350M", "4000, 350000000"),
+    ("Fund,Size\nAsh,900K\nElm,350M", "900000, 350000000"),
+]
+RATED_PARTS = [
+    ("5 days, 6 hours a day", "5 day, 6 hour/day"),
+    ("3 months, 2 days a week", "3 month, 2 day/week"),
+    ("1 hour 30 minutes a day", "90 minute/day"),
+]
+
 
 def described(text):
     numbers = read_quantities(read_layout(text))
     return [(number.value, number.unit + f"/{number.per}" * bool(number.per)) for number in numbers]
 
 
-@pytest.mark.parametrize(("text", "expected"), SCALES + SIGNS + FRACTIONS + UNITS + CAPTIONS)
+@pytest.mark.parametrize(
+    ("text", "expected"), SCALES + SIGNS + FRACTIONS + UNITS + CAPTIONS + COLUMNS + RATED_PARTS
+)
 def test_values_and_units(text, expected):
     items = [item.partition(" ") for item in expected.split(", ")]
     assert described(text) == [(Decimal(value), unit) for value, _, unit in items]
