@@ -10,6 +10,7 @@ from .text_numbers import Number
 from .text_passage import Place, Text
 from .text_table_cells import is_figure, mostly_figures
 from .text_table_entries import BALANCE
+from .text_table_summaries import find_worded_sums
 from .text_units import dimension_of
 
 # "12, 40 and 7", or with a short label each: "Ayr 12; Cove 40".
@@ -87,13 +88,10 @@ def _row(text: Text, place: Place) -> list[Place]:
         for each in table.rows[cell.row][1:]
         if each.start < each.end and text.number_at(cell_place(each))
     ]
-    entries = [
-        each
-        for each in cells
-        if not any(
-            _SUMMARY_HEADER.fullmatch(text.layout.plain, *over[:2]) for over in table.headers(each.column)[:1]
-        )
-    ]
+    names = ["".join(text.quote(cell_place(over)) for over in table.headers(c.column)[:1]) for c in cells]
+    totals = {index for index, name in enumerate(names) if _SUMMARY_HEADER.fullmatch(name)}
+    sums = find_worded_sums(dict(enumerate(names)), [[text.quote(cell_place(c))] for c in cells], totals)
+    entries = [each for index, each in enumerate(cells) if index not in sums]
     return list(map(cell_place, entries if len(entries) > 1 else cells))
 
 
