@@ -108,6 +108,10 @@ def _is_term(first: Date, second: Date, earlier: Date, later: Date) -> bool:
     return (_is_range(first, second) or _is_range(second, first)) and (is_short or earlier.day == 1)
 
 
+def starts_on_weekend(first: Date, second: Date) -> bool:
+    return (min(map(_day_number, _on_one_timeline([first, second]))) - 1) % 7 >= _WORKING_DAYS
+
+
 def _business_days_to(date: Date) -> int:
     week, weekday = divmod(_day_number(date) - 1, 7)
     return _WORKING_DAYS * week + min(weekday + 1, _WORKING_DAYS)
@@ -188,10 +192,8 @@ def _require_calendar(first: Date, second: Date, unit: str) -> None:
         raise ImpossibleProgram(f"time is not counted in {unit or 'plain numbers'}")
     if _is_time_alone(first) and _is_time_alone(second):
         _require(first, "day")
-    if unit == "business_day":
-        _require(first, "year")
-        _require(second, "year")
-    if unit in _MONTHS_IN and _MONTHS_IN[unit] % 12 == 0 and first.year is None and second.year is None:
+    needs_year = unit == "business_day" or unit in _MONTHS_IN and _MONTHS_IN[unit] % 12 == 0
+    if needs_year and first.year is None and second.year is None:
         _require(first, "year")
 
 

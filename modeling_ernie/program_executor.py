@@ -7,14 +7,14 @@ from decimal import Decimal, localcontext
 from functools import cached_property
 from typing import Any
 
-from .program_calendar import spell_date
+from .program_calendar import elapsed, spell_date
 from .program_choices import Program, operand_tree, program_tree
 from .program_errors import ImpossibleProgram, Refusal
 from .program_items import Item
 from .program_operations import find_operation
 from .program_primitives import ON_INSTANTS, PRIMITIVES
 from .program_quantities import EXACT, Quantity
-from .program_reconciling import is_bare_price, per_asked_unit, per_one, reconciled
+from .program_reconciling import per_asked_unit, per_one, reconciled
 from .program_results import Result, result_of
 from .program_tree import Node, nodes
 from .program_working import Term
@@ -124,40 +124,38 @@ class _Execution:
             if primitive.name in ("forwards", "backwards") and self.is_instant(tree.arguments[1]):
                 raise ImpossibleProgram("a part of a date is no period")
             terms = [self.evaluate(*pair) for pair in zip(tree.arguments, primitive.takes, strict=True)]
-            if primitive.name == "elapsed" and self.is_needlessly_fine(*(term.value for term in terms)):
-                raise ImpossibleProgram("dates with no time are days apart, not minutes")
+            if primitive.name == "elapsed":
+                terms[2] = Term(self.counted_unit(*(term.value for term in terms)), "name")
             if primitive.name == "multiply" and not self.scales_by_hand:
                 terms = per_one(terms)
             primitive, terms = reconciled(primitive, terms)
             value = primitive.evaluate(*(term.value for term in terms))
             if primitive.name in ("multiply", "divide"):
                 value = _without_stale_unit(value, tree)
-            if primitive.name in ("multiply", "dot") and any(map(is_bare_price, terms)):
-                value = replace(value, units=()) if value.dimension != "money" else value
             return _as_kind(Term(value, primitive.gives, primitive, terms), kind)
         if isinstance(tree, Place):
             return _as_kind(Term(self.item(tree), "word"), kind)
         if isinstance(tree, tuple):
             items = [self.item(place).uncut if kind == "quotes" else self.item(place) for place in tree]
             return _as_kind(Term(items, "words"), kind)
-        if isinstance(tree, int):
-            return Term(Quantity(Decimal(tree)), "number")
-        return Term("business_day" if tree == "day" and self.counts_business_days() else tree, "name")
+        return Term(Quantity(Decimal(tree)), "number") if isinstance(tree, int) else Term(tree, "name")
 
-    def counts_business_days(self) -> bool:
-        """Whether the question, or the limit that the days are compared with, is in that unit."""
-        places = [each for node in nodes(self.tree) if node.primitive != "elapsed" for each in node.arguments]
-        numbers = [self.texts[each.source].number_at(each) for each in places if isinstance(each, Place)]
-        units = {number.unit for number in numbers if number} | self.asked_units
-        return "business_day" in units and "elapsed" in find_operation(self.program.operation).primitives
+    def counted_unit(self, first: Date, second: Date, unit: str) -> str:
+        """The unit in which to count between two dates, where the operation's own would mislead."""
+        asked = [named.name for named in self.texts["question"].unit_names]
+        if unit in ("second", "minute") and unit not in asked and first.seconds is None:
+            return "day" if self.tree.primitive == "elapsed" else unit
+        if unit != "day":
+            return unit
+        is_asked = [name for name in asked if name in ("day", "business_day")][:1] == ["business_day"]
+        if first.year is None and second.year is None:
+            # The weekends are unknown. Calendar days stand in, unless they are sure to be the wrong count.
+            return "business_day" if is_asked and elapsed(first, second, "week") else unit
+        return "business_day" if is_asked or "business_day" in self.operand_units() else unit
 
-    def is_needlessly_fine(self, first: Date, _: Date, unit: str) -> bool:
-        return first.seconds is None and unit in ("second", "minute") and unit not in self.asked_units
-
-    @cached_property
-    def asked_units(self) -> set[str]:
-        question = self.texts["question"]
-        return {named.name for named in question.unit_names} | {number.unit for number in question.numbers}
+    def operand_units(self) -> set[str]:
+        places = [each for node in nodes(self.tree) for each in node.arguments if isinstance(each, Place)]
+        return {number.unit for each in places if (number := self.texts[each.source].number_at(each))}
 
     def is_instant(self, tree: Any) -> bool:
         """A bare year is the number that it looks like."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .program_calendar import in_order
-from .program_errors import ImpossibleProgram
+from .program_errors import ImpossibleProgram, Refusal
 from .program_quantities import Quantity, alike, over_one_period
 from .text_addresses import whole_addresses
 from .text_dates import Date
@@ -75,11 +75,6 @@ class Item:
         return replace(self, place=Place(self.place.source, start, end))
 
     @property
-    def is_debit(self) -> bool:
-        number = self.text.number_at(self.place)
-        return number is not None and number.value < 0 and is_transaction(self.text, self.place)
-
-    @property
     def entry(self) -> "Item":
         return replace(self, place=entry(self.text, self.place))
 
@@ -106,12 +101,38 @@ class Item:
         return replace(self, place=place)
 
 
+def are_debits(items: Sequence[Item]) -> bool:
+    return bool(items) and all(
+        (number := item.text.number_at(item.place))
+        and number.value < 0
+        and is_transaction(item.text, item.place)
+        for item in items
+    )
+
+
+def ranks_by_size(items: Sequence[Item]) -> bool:
+    """Among debits alone, the largest took the most. A limit such as -100 or 0 means their signs."""
+    limits = [item for item in items if item.place.source == "question"]
+    members = [item for item in items if item.place.source == "context"]
+    return are_debits(members) and all(limit.number.value > 0 for limit in limits)
+
+
+def _on_one_scale(items: Sequence[Item]) -> Sequence[Quantity]:
+    """A table's 30 m and 50 kg rank as written. Its currencies do so only against a bare limit."""
+    numbers = [item.number for item in items]
+    try:
+        return alike(over_one_period(numbers))
+    except Refusal:
+        limits = [item.number for item in items if not item.is_cell]
+        if any(limit.unit for limit in limits) or not limits and any(n.dimension == "money" for n in numbers):
+            raise
+        return numbers
+
+
 def sort_keys(items: Sequence[Item], kind: str) -> list[Any]:
     if kind == "number":
-        values = [number.value for number in alike(over_one_period([item.number for item in items]))]
-        # Among debits alone, the largest is the one that took the most.
-        in_passage = (item for item in items if item.place.source == "context")
-        return [*map(abs, values)] if all(item.is_debit for item in in_passage) else values
+        values = [number.value for number in _on_one_scale(items)]
+        return [*map(abs, values)] if ranks_by_size(items) else values
     return in_order([item.date for item in items]) if kind == "date" else [item.place for item in items]
 
 
@@ -129,14 +150,20 @@ def limit_kind(question: Text, limit: Place) -> str:
     return "date" if date and (date.month or date.seconds is not None) else "number"
 
 
+def tested_cells(items: Sequence[Item], limit: Item, column: Sequence[Item]) -> dict[Item, Item]:
+    """What a threshold tests for each item: itself, or, given a cell of another `column`, its row's there."""
+    if not column:
+        return {item: item for item in items}
+    text = column[0].text
+    value_at = text.date_at if limit_kind(limit.text, limit.place) == "date" else text.number_at
+    cells = {item: item.beside(column[0]) for item in items}
+    return {item: cell for item, cell in cells.items() if cell.words and value_at(cell.place)}
+
+
 def keep(items: Sequence[Item], relation: str, limit: Item, column: Sequence[Item]) -> list[Item]:
-    """The items that pass a threshold, or, given a cell of another `column`, whose row's cell there does."""
-    kind = limit_kind(limit.text, limit.place)
-    tested = {item: item.beside(column[0]) if column else item for item in items}
-    if column:
-        value_at = column[0].text.date_at if kind == "date" else column[0].text.number_at
-        tested = {item: cell for item, cell in tested.items() if cell.words and value_at(cell.place)}
-    *keys, threshold = sort_keys([*tested.values(), limit], kind)
+    """The items that pass a threshold."""
+    tested = tested_cells(items, limit, column)
+    *keys, threshold = sort_keys([*tested.values(), limit], limit_kind(limit.text, limit.place))
     return [item for item, key in zip(tested, keys, strict=True) if RELATIONS[relation](key, threshold)]
 
 

@@ -2,8 +2,12 @@
 
 import math
 import re
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
 
-from .program_items import Item
+from .program_calendar import starts_on_weekend
+from .program_items import PICKS, Item, are_debits
 from .program_primitives import PRIMITIVES, STATEMENT, Primitive
 from .program_quantities import (
     Quantity,
@@ -23,14 +27,20 @@ from .text_units import conversion, dimension_of
 
 _OF_A_POINT = re.compile(r"(?: of)?(?: a| one| 1)?[ -]?(?:%|percent|point)")
 _SCALING = ("multiply", "divide", "rate", "part")
-_BY_SIZE = ("gap", "divide", "more", "less", "at_least", "at_most", "larger_option", "smaller_option")
+_COMPARING = ("more", "less", "at_least", "at_most", "equal", "larger_option", "smaller_option")
+_BY_SIZE = ("gap", "divide", *_COMPARING)
 _KEEPING_PERIOD = ("amount", "add", "subtract", "gap", "restate")
 
 
 def reconciled(primitive: Primitive, terms: list[Term]) -> tuple[Primitive, list[Term]]:
     amounts = [term for term in terms if term.kind == "number"]
-    if primitive.name in _BY_SIZE and all(term.value.value for term in amounts):
-        terms = [_as_size(term) if _is_debit(term) else term for term in terms]
+    # Beside a zero or another negative, as in "under -100", the sign is meant.
+    if primitive.name in _BY_SIZE and all(term.value.value > 0 or _is_debit(term) for term in amounts):
+        terms = [_as_size(term) if term.kind == "number" and term.value.value < 0 else term for term in terms]
+    if primitive.name in ("multiply", "dot") and any(map(_is_bare_price, terms)):
+        terms = [_without_measures(term) for term in terms]
+    if primitive.name == "add" and _adds_a_day_off(*terms):
+        return PRIMITIVES["amount"], terms[:1]
     if primitive.name == "part":
         terms = [_from_basis_points(term) for term in terms]
     if primitive.name in ("multiply", "divide") and _converts_again(primitive, *terms):
@@ -89,14 +99,15 @@ def per_asked_unit(answer: Term, question: Text) -> Term:
         return answer
     (own,), (asked,) = answer.value.rates, named
     converts = are_exchangeable({own, asked}) if dimension_of(own) == "time" else conversion(own, asked)
+    if is_quotient and _divides_up(answer.terms[1], asked):
+        return answer
     return _over_period(answer, convert_rate(answer.value, "", asked)) if converts else answer
 
 
-def is_bare_price(term: Term) -> bool:
-    """8 hours at the 45 under "Rate" are 360 of some currency, and not 360 hours."""
-    return bool(term.items) and all(
-        not item.number.unit and is_price(item.text, item.place) for item in term.items
-    )
+def _divides_up(divisor: Term, unit: str) -> bool:
+    """An "annual cost over 12 months" is to be split up, and not put back together."""
+    size = Fraction(divisor.value.value) * (conversion(divisor.value.unit, unit) or 0)
+    return size == 1 and divisor.items[0].place.source == "question"
 
 
 def is_fraction(term: Term) -> bool:
@@ -139,10 +150,37 @@ def _with_periods_together(terms: list[Term]) -> list[Term]:
     return [rate, Term(multiply(period.value, last.value), "number", inner.primitive, [period, last])]
 
 
+def _is_bare_price(term: Term) -> bool:
+    """8 hours at the 45 under "Rate" are 360 of some currency, and not 360 hours."""
+    return bool(term.items) and all(
+        not (item.number.units or item.number.rates) and is_price(item.text, item.place)
+        for item in term.items
+    )
+
+
+def _without_measures(term: Term) -> Term:
+    def bare(amount: Quantity) -> Quantity:
+        return amount if amount.dimension == "money" else replace(amount, units=())
+
+    return replace(term, value=bare(term.value) if term.kind == "number" else [*map(bare, term.value)])
+
+
+def _adds_a_day_off(days: Term, one: Term) -> bool:
+    """Counting both ends adds the first day, but a Saturday is no business day."""
+    if days.primitive is not PRIMITIVES["elapsed"] or one.items or one.value != Quantity(Decimal(1)):
+        return False
+    first, second, unit = (term.value for term in days.terms)
+    return unit == "business_day" and starts_on_weekend(first, second)
+
+
 def _is_debit(term: Term) -> bool:
+    """The lowest of a set that also has credits was picked by its sign, and keeps it."""
+    name = term.primitive.name if term.primitive else ""
+    if name == "pick" and PICKS[term.terms[1].value].kind == "number":
+        return are_debits(term.terms[0].items)
     if term.items:
-        return term.kind in ("number", "numbers") and all(item.is_debit for item in term.items)
-    return term.primitive in (PRIMITIVES["add"], PRIMITIVES["add_up"]) and all(map(_is_debit, term.terms))
+        return are_debits(term.items)
+    return name in ("add", "add_up", "mean") and all(map(_is_debit, term.terms))
 
 
 def _as_size(term: Term) -> Term:

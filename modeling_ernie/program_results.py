@@ -74,7 +74,10 @@ class _Answer:
         rates: tuple[str, ...] = (
             term.value.rates if unit and (is_converted or self.program.operation == "number") else ()
         )
-        write = display_quantity if place or self.program.unit else display_sum
+        # Only a product makes parts of a cent. Those of a sum or a difference were written, as in £1.459.
+        is_product = {"multiply", "dot", "part"} & set(find_operation(self.program.operation).primitives)
+        is_payable = is_product or not place and value == value.to_integral_value()
+        write = display_sum if is_payable and not self.program.unit else display_quantity
         display = display_rate(full_value, unit, *rates) if len(rates) == 1 else write(full_value, unit)
         if written and written.value == term.value.value and not self.program.unit:
             display = worded_amount(self.context.layout.plain, written, display)

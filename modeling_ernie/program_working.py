@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .program_calendar import spell_date
-from .program_items import Item
+from .program_items import PICKS, Item, ranks_by_size, tested_cells
 from .program_primitives import ATOM, STATEMENT, Primitive
 from .program_quantities import Quantity, spell_number
 from .text_display import display_quantity
@@ -66,6 +66,8 @@ class _Writer:
         parts = [_bracketed(*pair, primitive, index) for index, pair in enumerate(written)]
         if primitive.name == "keep" and parts[3]:
             parts[3] = f" in the column of {parts[3]}"
+        if primitive.name in ("pick", "keep") and _is_by_size(*(each.value for each in terms)):
+            parts[1 if primitive.name == "pick" else 2] += " by size"
         if primitive.name in ("convert", "convert_rate"):
             parts[1] = plural(parts[1])
         if primitive.name in ("affirm", "deny"):
@@ -95,6 +97,14 @@ class _Writer:
         if kind == "truth":
             return "yes" if value else "no"
         return spell_date(value) if kind == "date" else (value or "").replace("_", " ")
+
+
+def _is_by_size(
+    items: Sequence[Item], rule: str, limit: Item | None = None, column: Sequence[Item] = ()
+) -> bool:
+    if limit:
+        return ranks_by_size([*tested_cells(items, limit, column).values(), limit])
+    return PICKS[rule].kind == "number" and ranks_by_size(items)
 
 
 def _listed(value: Any) -> list[Any]:

@@ -5,9 +5,13 @@ import re
 from .text_groups import cell_of
 from .text_passage import Place, Text
 
-_PRICE = re.compile(r"(?i)\b(?:price|cost|fee|fare|wage|rent|(?:hourly |daily |day |nightly |^)rate)s?\b")
+_PRICE = re.compile(
+    r"(?i)price|cost|\b(?:fee|fare|wage|rent|(?:(?:hourly|daily|day|nightly|unit)[ _]?|^)rate)s?\b"
+)
 _MOVEMENT = re.compile(r"(?i)(?:transaction )?(?:amount|debits?|withdrawals?|(?:paid|money) out)(?: \(.*\))?")
 _DATE = re.compile(r"(?i)\bdate\b")
+# In a table of results, a loss is less than any gain.
+_RESULTS = re.compile(r"(?i)\b(?:trade|ticker|symbol|position|profit|gain|p&l|bet|adjustment|variance)s?\b")
 
 
 def _headers(text: Text, place: Place, of_every_column: bool = False) -> list[str]:
@@ -24,5 +28,7 @@ def is_price(text: Text, place: Place) -> bool:
 
 def is_transaction(text: Text, place: Place) -> bool:
     """Whether this is a statement's movement of money, whose minus sign says only which way it went."""
-    is_movement = any(map(_MOVEMENT.fullmatch, _headers(text, place)))
-    return is_movement and any(map(_DATE.search, _headers(text, place, of_every_column=True)))
+    if not any(map(_MOVEMENT.fullmatch, _headers(text, place))):
+        return False
+    headers = " ".join(_headers(text, place, of_every_column=True))
+    return bool(_DATE.search(headers)) and not _RESULTS.search(headers)

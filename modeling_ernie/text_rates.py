@@ -26,8 +26,8 @@ _PERIOD = re.compile(
     r"(?:cost|fee|charge|rent|salary|pay|wage|income|(?:interest )?rate|total|amount)s?\b"
 )
 _PER_MEASURE = rf"\bper{GAP}({UNIT_SPELLING})"  # Slow to compile, and seldom needed.
-# Periods have their own pattern, and people say "ton" for a tonne.
-_UNASKED = {"", "ton", *(name for name, unit in UNITS.items() if unit.dimension == "time")}
+# Periods have their own pattern, people say "ton" for a tonne, and "per cent" is no rate.
+_UNASKED = {"", "ton", "cent", *(name for name, unit in UNITS.items() if unit.dimension == "time")}
 
 
 def basis_of(text: Text, amount: Number) -> Number | None:

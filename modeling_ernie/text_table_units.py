@@ -44,9 +44,7 @@ def read_column_units(source: Source, table: Table, cells: dict[Cell, int], numb
     if names.count("currency") == 1 and (column := names.index("currency")):
         money = sorted((c for c in figures if _MONEY.fullmatch(names[c])), key=lambda c: abs(c - column))
         give(column, money if prices <= set(money) else money[:1])  # A rate may convert the further sums.
-    # Times a price with no currency, a quantity would pass its unit to the cost.
-    is_bare = any(cell.column in prices and not numbers[index].unit for cell, index in cells.items())
-    for column in [c for c, name in enumerate(names) if name in ("unit", "units", "uom") and not is_bare][:1]:
+    for column in [c for c, name in enumerate(names) if name in ("unit", "units", "uom")][:1]:
         left, right = [c for c in figures if c < column][-1:], [c for c in figures if c > column][:1]
         vague = [c for c in left if names[c] == "amount"] + [c for c in left + right if names[c] == "value"]
         measured = [c for c in left + right if _MEASURED.fullmatch(names[c]) and c not in prices]

@@ -167,7 +167,7 @@ CAPTIONS = [
 COLUMNS = [
     ("Item,Qty,Unit\nFlour,1.5,kg\nSugar,400,g\nEggs,3,each", "1.5 kilogram, 400 gram, 3"),
     ("Item,UOM,Qty,Price\nFlour,KG,2,$3\nSoap,bar,4,$1", "2 kilogram, 3 USD, 4, 1 USD"),
-    ("Job,Qty,Unit,Rate\nPlan,2,days,200\nFit,4,hrs,30", "2, 200, 4, 30"),
+    ("Job,Qty,Unit,Rate\nPlan,2,days,200\nFit,4,hrs,30", "2 day, 200, 4 hour, 30"),
     ("Item,Price,Unit\nFlour,2,kg\nOil,4,L", "2, 4"),
     ("Plan,Amount,Unit\nBasic,10,month\nPro,99,year", "10, 99"),
     ("Shop,Qty,Amount,Currency\nEly,2,30,EUR\nRye,1,$4,CAD", "2, 30 EUR, 1, 4 CAD"),
