@@ -83,7 +83,10 @@ class ErnieDropProcessor:
 
     def question(self, text: str, passage: TokenizedText) -> TokenizedText:
         check_text("question", text)
-        question = self._tokenize(Text(text, passage.text.day_first), "question", MAX_QUESTION_TOKENS)
+        asked = Text(text, passage.text.day_first)
+        if any(date.rival for date in asked.dates):
+            asked = Text(text, passage.text.day_order)
+        question = self._tokenize(asked, "question", MAX_QUESTION_TOKENS)
         question.order_against(passage)
         return question
 

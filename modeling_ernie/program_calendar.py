@@ -73,6 +73,19 @@ def in_order(dates: Sequence[Date]) -> list[OrderKey]:
     return [order_key(date) for date in _on_one_timeline(dates)]
 
 
+def lies_within(date: Date, period: Date) -> bool:
+    """As 3 May 2020 does within 2020, Q2 or May, and a timestamp within its day."""
+    if _fineness(date) <= _fineness(period) or period.seconds is not None or _is_time_alone(date):
+        return False
+    months = range(period.month, period.month + (3 if period.quarter else 1)) if period.month else None
+    is_same_year = date.year == period.year or (bool(months) and None in (date.year, period.year))
+    return is_same_year and (not months or date.month in months) and period.day in (None, date.day)
+
+
+def _fineness(date: Date) -> int:
+    return 2 * (bool(date.month) + bool(date.day) + (date.seconds is not None)) - bool(date.quarter)
+
+
 def elapsed(first: Date, second: Date, unit: str) -> Decimal:
     """Return the time between two instants, whichever comes first."""
     if unit not in _SECONDS_IN:

@@ -16,6 +16,7 @@ from .program_primitives import ON_INSTANTS, PRIMITIVES
 from .program_quantities import EXACT, Quantity
 from .program_reconciling import per_asked_unit, per_one, reconciled
 from .program_results import Result, result_of
+from .program_rows import refuse_tie, widened
 from .program_tree import Node, nodes
 from .program_working import Term
 from .text_dates import Date
@@ -128,7 +129,9 @@ class _Execution:
                 terms[2] = Term(self.counted_unit(*(term.value for term in terms)), "name")
             if primitive.name == "multiply" and not self.scales_by_hand:
                 terms = per_one(terms)
-            primitive, terms = reconciled(primitive, terms)
+            primitive, terms = reconciled(*widened(primitive, terms, self.texts["question"]))
+            if primitive.name in ("larger_option", "smaller_option"):
+                refuse_tie(*terms[:2])
             value = primitive.evaluate(*(term.value for term in terms))
             if primitive.name in ("multiply", "divide"):
                 value = _without_stale_unit(value, tree)

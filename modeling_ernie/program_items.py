@@ -1,11 +1,12 @@
 """The things that a program points at, and the ways to narrow a set of them."""
 
 import operator
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .program_calendar import in_order
+from .program_calendar import in_order, lies_within
 from .program_errors import ImpossibleProgram, Refusal
 from .program_quantities import Quantity, alike, over_one_period
 from .text_addresses import whole_addresses
@@ -46,6 +47,9 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "<=": operator.le,
     "=": operator.eq,
 }
+
+
+_LISTED = re.compile(r", |; ?")
 
 
 @dataclass(frozen=True)
@@ -155,6 +159,8 @@ def tested_cells(items: Sequence[Item], limit: Item, column: Sequence[Item]) -> 
     if not column:
         return {item: item for item in items}
     text = column[0].text
+    if (date := text.date_at(column[0].place)) and date.month and not limit.text.date_at(limit.place):
+        raise ImpossibleProgram("a plain number is no limit on dates")
     value_at = text.date_at if limit_kind(limit.text, limit.place) == "date" else text.number_at
     cells = {item: item.beside(column[0]) for item in items}
     return {item: cell for item, cell in cells.items() if cell.words and value_at(cell.place)}
@@ -163,11 +169,20 @@ def tested_cells(items: Sequence[Item], limit: Item, column: Sequence[Item]) -> 
 def keep(items: Sequence[Item], relation: str, limit: Item, column: Sequence[Item]) -> list[Item]:
     """The items that pass a threshold."""
     tested = tested_cells(items, limit, column)
-    *keys, threshold = sort_keys([*tested.values(), limit], limit_kind(limit.text, limit.place))
+    kind = limit_kind(limit.text, limit.place)
+    *keys, threshold = sort_keys([*tested.values(), limit], kind)
+    if kind == "date":
+        pairs = zip(tested.values(), keys, strict=True)
+        keys = [threshold if lies_within(cell.date, limit.date) else key for cell, key in pairs]
     return [item for item, key in zip(tested, keys, strict=True) if RELATIONS[relation](key, threshold)]
 
 
 def where(items: Sequence[Item], relation: str, cell: Item) -> list[Item]:
-    """The items in the rows `with` or `without` this cell's text in its column."""
+    """The items in the rows `with` or `without` this cell's text in its column, alone or in a list."""
     wanted = cell.entry.words.casefold()
-    return [item for item in items if (item.beside(cell).words.casefold() == wanted) == (relation == "with")]
+    texts = {item: item.beside(cell).words.casefold() for item in items}
+    return [
+        item
+        for item, text in texts.items()
+        if (wanted in (text, *_LISTED.split(text))) == (relation == "with")
+    ]

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from typing import Any
 
-from .program_calendar import calendar_gap, elapsed, in_order, shift
+from .program_calendar import calendar_gap, elapsed, in_order, lies_within, shift
 from .program_errors import ImpossibleProgram
 from .program_items import Item, keep, pick, where
 from .program_quantities import (
@@ -59,6 +59,11 @@ def _numbers(*quantities: Quantity) -> list[Decimal]:
 
 def _dates(*dates: Date) -> list[Any]:
     return in_order(dates)
+
+
+def _instants(one: Date, other: Date) -> list[Any]:
+    """3 November 2020 is neither before nor after 2020."""
+    return [0, 0] if lies_within(one, other) or lies_within(other, one) else _dates(one, other)
 
 
 def _places(*items: Item) -> list[int]:
@@ -209,8 +214,8 @@ PRIMITIVES = {
         _test("less", "number", _numbers, operator.lt, "is {0} < {1}"),
         _test("at_most", "number", _numbers, operator.le, "is {0} <= {1}"),
         _test("equal", "number", _numbers, operator.eq, "is {0} = {1}"),
-        _test("precedes", "date", _dates, operator.lt, "is {0} before {1}"),
-        _test("follows", "date", _dates, operator.gt, "is {0} after {1}"),
+        _test("precedes", "date", _instants, operator.lt, "is {0} before {1}"),
+        _test("follows", "date", _instants, operator.gt, "is {0} after {1}"),
         _option("larger_option", "number", _numbers, operator.gt, "{0} > {1}"),
         _option("smaller_option", "number", _numbers, operator.lt, "{0} < {1}"),
         _option("later_option", "date", _dates, operator.gt, "{0} is after {1}"),
@@ -233,7 +238,7 @@ PRIMITIVES = {
 ON_INSTANTS = {
     "more": PRIMITIVES["follows"],
     "less": PRIMITIVES["precedes"],
-    "at_least": _test("at_least", "date", _dates, operator.ge, "is {0} no earlier than {1}"),
-    "at_most": _test("at_most", "date", _dates, operator.le, "is {0} no later than {1}"),
-    "equal": _test("equal", "date", _dates, operator.eq, "is {0} the same as {1}"),
+    "at_least": _test("at_least", "date", _instants, operator.ge, "is {0} no earlier than {1}"),
+    "at_most": _test("at_most", "date", _instants, operator.le, "is {0} no later than {1}"),
+    "equal": _test("equal", "date", _instants, operator.eq, "is {0} the same as {1}"),
 }

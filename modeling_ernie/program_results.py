@@ -6,7 +6,7 @@ from decimal import localcontext
 
 from .program_calendar import spell_date
 from .program_choices import Program
-from .program_errors import ImpossibleProgram
+from .program_errors import ImpossibleProgram, Refusal
 from .program_items import Item
 from .program_operations import find_operation
 from .program_primitives import SCALE_SIZES
@@ -117,6 +117,8 @@ class _Answer:
         for item in term.value:
             distinct.setdefault(item.words.lower(), item)
         kept = [item for words, item in distinct.items() if words]
+        if not kept and self.program.bounds and any(each.rows for each in self.program.operands):
+            raise Refusal("no row of the table passes the question's limit")
         if not kept:
             raise ImpossibleProgram("there is no span")
         places, spans = [item.place for item in kept], tuple(item.words for item in kept)

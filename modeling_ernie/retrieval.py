@@ -14,7 +14,7 @@ from .limits import MAX_COLLECTION_CHARACTERS, MAX_COLLECTION_LINES, MAX_DOCUMEN
 from .retrieval_index import Index
 from .retrieval_overlaps import stitch
 from .retrieval_pieces import Piece, cut, is_short
-from .text_date_figures import find_coded_dates
+from .text_date_figures import shown_order
 from .text_number_words import fold_case
 
 DocumentId = str | int
@@ -81,16 +81,8 @@ class Collection:
         ]
 
     def day_first(self, source: int) -> bool | None:
-        """The order of day and month that a source shows, if it shows one and has a date that needs it."""
         if source not in self._day_orders:
-            lower = fold_case(self.sources[source].text)
-            shown = list(find_coded_dates(lower, None, {}))
-            agreeing = (
-                [order for order in (True, False) if shown == list(find_coded_dates(lower, order, {}))]
-                if shown
-                else []
-            )
-            self._day_orders[source] = agreeing[0] if len(agreeing) == 1 else None
+            self._day_orders[source] = shown_order(fold_case(self.sources[source].text))
         return self._day_orders[source]
 
     def _find_repeats(self) -> dict[int, int]:

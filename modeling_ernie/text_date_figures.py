@@ -197,6 +197,15 @@ def _is_expiry_month(lower: str, match: re.Match[str]) -> bool:
     return bool(label["stamp"] or _STAMPED_WORD.search(*near)) and is_alone and not _OFFER_WORD.search(*near)
 
 
+def shown_order(lower: str) -> bool | None:
+    """Whether a text puts the day first, if it shows an order and has a date that needs one."""
+    shown = list(find_coded_dates(lower, None, {}))
+    agreeing = [
+        order for order in (True, False) if shown and shown == list(find_coded_dates(lower, order, {}))
+    ]
+    return agreeing[0] if len(agreeing) == 1 else None
+
+
 def _settle_order(lower: str, forms: list[DateForm], day_first: bool | None) -> None:
     """Fix the order of day and month, if the caller says it or all that the text shows agrees."""
     if day_first is None:
