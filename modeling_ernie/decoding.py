@@ -27,11 +27,15 @@ _USUAL_BEAM = Beam(4, 0.02)
 
 @dataclass
 class Candidate:
-    """An answer, the summed probability of the programs that give it, and the likeliest of them."""
+    """An answer, the summed probability of the programs that give it, and the likeliest of them.
+
+    A refusal's `program` is `none`, and `refused` is the one that was tried.
+    """
 
     probability: float
     program: Program
     result: Result
+    refused: Program | None = None
 
 
 def answer_key(result: Result) -> frozenset[str]:
@@ -145,9 +149,8 @@ class Decoder:
         try:
             return [self.candidate(probability, program)]
         except Refusal as refusal:
-            return [
-                Candidate(probability, Program("none"), Result((), "none", str(refusal), is_refusal=True))
-            ]
+            result = Result((), "none", str(refusal), is_refusal=True)
+            return [Candidate(probability, Program("none"), result, program)]
         except ImpossibleProgram:
             return []
 

@@ -14,7 +14,9 @@ from transformers.dynamic_module_utils import custom_object_save
 from transformers.utils import PROCESSOR_NAME
 
 from .limits import MAX_CONTEXT_NUMBERS, MAX_CONTEXT_TOKENS, MAX_QUESTION_TOKENS, check_size, check_text
+from .text_date_figures import shown_order
 from .text_features import holds_value
+from .text_number_words import fold_case
 from .text_passage import Text
 from .text_tokens import TokenizedText, tokenize
 
@@ -85,7 +87,7 @@ class ErnieDropProcessor:
         check_text("question", text)
         asked = Text(text, passage.text.day_first)
         if any(date.rival for date in asked.dates):
-            asked = Text(text, passage.text.day_order)
+            asked = Text(text, shown_order(fold_case(f"{passage.text.layout.closed}\n\n{text}")))
         question = self._tokenize(asked, "question", MAX_QUESTION_TOKENS)
         question.order_against(passage)
         return question

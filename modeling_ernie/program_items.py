@@ -47,8 +47,6 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "<=": operator.le,
     "=": operator.eq,
 }
-
-
 _LISTED = re.compile(r", |; ?")
 
 
@@ -154,12 +152,19 @@ def limit_kind(question: Text, limit: Place) -> str:
     return "date" if date and (date.month or date.seconds is not None) else "number"
 
 
+def _is_dated(cell: Item) -> bool:
+    """As "3 May" is, but not "$400 (due 3 May)", whose number is an amount."""
+    number = cell.text.number_at(cell.place)
+    date = cell.text.date_at(Place("context", number.start, number.end) if number else cell.place)
+    return bool(date and date.month)
+
+
 def tested_cells(items: Sequence[Item], limit: Item, column: Sequence[Item]) -> dict[Item, Item]:
     """What a threshold tests for each item: itself, or, given a cell of another `column`, its row's there."""
     if not column:
         return {item: item for item in items}
     text = column[0].text
-    if (date := text.date_at(column[0].place)) and date.month and not limit.text.date_at(limit.place):
+    if _is_dated(column[0]) and not limit.text.date_at(limit.place):
         raise ImpossibleProgram("a plain number is no limit on dates")
     value_at = text.date_at if limit_kind(limit.text, limit.place) == "date" else text.number_at
     cells = {item: item.beside(column[0]) for item in items}
@@ -180,9 +185,11 @@ def keep(items: Sequence[Item], relation: str, limit: Item, column: Sequence[Ite
 def where(items: Sequence[Item], relation: str, cell: Item) -> list[Item]:
     """The items in the rows `with` or `without` this cell's text in its column, alone or in a list."""
     wanted = cell.entry.words.casefold()
-    texts = {item: item.beside(cell).words.casefold() for item in items}
-    return [
-        item
-        for item, text in texts.items()
-        if (wanted in (text, *_LISTED.split(text))) == (relation == "with")
-    ]
+    return [item for item in items if (wanted in _values(item.beside(cell).words)) == (relation == "with")]
+
+
+def _values(words: str) -> list[str]:
+    """A cell's text and what it lists. "Done, but needs rework" is a sentence, and lists nothing."""
+    parts = _LISTED.split(words)
+    is_sentence = words[:1].isupper() and any(part[:1].islower() and " " in part for part in parts)
+    return [each.casefold() for each in ([words] if is_sentence else [words, *parts])]

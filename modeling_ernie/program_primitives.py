@@ -62,8 +62,10 @@ def _dates(*dates: Date) -> list[Any]:
 
 
 def _instants(one: Date, other: Date) -> list[Any]:
-    """3 November 2020 is neither before nor after 2020."""
-    return [0, 0] if lies_within(one, other) or lies_within(other, one) else _dates(one, other)
+    """3 November 2020 is neither before nor after a question's 2020. A passage's may be "early 2020"."""
+    pairs = (one, other), (other, one)
+    is_within = any(period.start < 0 and lies_within(date, period) for date, period in pairs)
+    return [0, 0] if is_within else _dates(one, other)
 
 
 def _places(*items: Item) -> list[int]:

@@ -1,5 +1,6 @@
 """Widens a step to the table's rows that the network, pointing at one cell, cannot name."""
 
+import re
 from dataclasses import replace
 
 from .program_calendar import lies_within
@@ -9,6 +10,8 @@ from .program_primitives import PRIMITIVES, Primitive
 from .program_working import Term
 from .text_groups import cell_of
 from .text_passage import Place, Text
+
+_WORD = re.compile(r"[^\W\d]{3,}|[1-9]\d*")
 
 
 def widened(primitive: Primitive, terms: list[Term], question: Text) -> tuple[Primitive, list[Term]]:
@@ -47,12 +50,21 @@ def _tied(picked: Term) -> list[Item]:
     if len(tables) > 1 or best.beside(owner).words != owner.words or best.entry == owner.entry:
         return []
     keys = sort_keys(members, kind)
-    return [item for item, key in zip(members, keys, strict=True) if key == keys[members.index(best)]]
+    if kind == "date" and sorted(keys) in (keys, keys[::-1]):
+        return []  # In a ledger, the order of the rows tells one day's entries apart.
+    best_key = keys[members.index(best)]
+    tied = [item for item, key in zip(members, keys, strict=True) if key == best_key]
+    # A runner-up that is level with the winner does not make the winner a runner-up.
+    return tied if tied[0] == best else []
 
 
 def _period_around(cell: Item, question: Text) -> Item | None:
-    """The June of "due in June", where the filter points at 3 June."""
+    """The June of "due in June", where the filter points at 3 June and the question names no more of it."""
     date = cell.text.date_at(cell.entry.place)
     if date is None or date.rival or len(question.dates) != 1 or not lies_within(date, question.dates[0]):
         return None
-    return Item(Place("question", question.dates[0].start, question.dates[0].end), question)
+    period = Item(Place("question", question.dates[0].start, question.dates[0].end), question)
+    asked, written, named = (
+        set(_WORD.findall(words.casefold())) for words in (question.string, cell.entry.words, period.words)
+    )
+    return period if asked & written <= named else None

@@ -129,6 +129,8 @@ class Inquiry:
         self.findings, self.unread, self.waiting, self.may_join = findings, unread, [], False
 
     def missing(self, finding: Finding) -> set[int]:
+        if refused := finding.candidate.refused:  # A row that passes the limit may be yet to be read.
+            finding = replace(finding, candidate=replace(finding.candidate, program=refused))
         return rest_of_set(self.search, finding.context, finding.pieces) if finding.is_on_a_set else set()
 
 

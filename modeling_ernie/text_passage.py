@@ -7,11 +7,9 @@ from functools import cached_property
 from operator import attrgetter
 from typing import TypeVar
 
-from .text_date_figures import shown_order
 from .text_dates import Date, find_dates
 from .text_identifiers import find_identifiers
 from .text_layout import Layout, read_layout
-from .text_number_words import fold_case
 from .text_numbers import Number
 from .text_quantities import read_quantities
 from .text_units import UnitName, find_unit_names
@@ -51,11 +49,6 @@ class Text:
     @cached_property
     def dates(self) -> list[Date]:
         return find_dates(self.layout.closed, self.day_first, self.layout.column_headers)
-
-    @cached_property
-    def day_order(self) -> bool | None:
-        """`day_first`, or else what the text's own dates show."""
-        return shown_order(fold_case(self.layout.closed)) if self.day_first is None else self.day_first
 
     @cached_property
     def identifiers(self) -> list[tuple[int, int]]:

@@ -14,7 +14,7 @@ from transformers import pipeline
 
 from modeling_ernie import Collection, limits, retrieval
 from modeling_ernie.decoding import Candidate
-from modeling_ernie.program_choices import Operand, Program
+from modeling_ernie.program_choices import Bound, Operand, Program, RowFilter
 from modeling_ernie.program_errors import Refusal
 from modeling_ernie.program_executor import execute
 from modeling_ernie.program_results import Result
@@ -87,7 +87,8 @@ def scripted(qa, monkeypatch, read):
             try:
                 result = execute(program, text, Text(question))
             except Refusal as refusal:
-                program, result = Program("none"), Result((), "none", str(refusal), is_refusal=True)
+                result = Result((), "none", str(refusal), is_refusal=True)
+                return [(Candidate(0.99, Program("none"), result, program), 0.99)]
             chance = 0.99 if result.type == "none" else sureness
             return [(Candidate(chance, program, result), chance)]
 
@@ -232,6 +233,17 @@ def test_a_pick_sees_every_row_and_a_lookup_reads_few_under_their_header(scripte
     assert "document" not in result
     assert f"## Orders\n\n{HEADER}" in read[0]
     assert sum(map(len, read)) < len(TABLE) / 3
+
+
+def test_a_limit_that_the_first_rows_fail_is_tried_on_the_rest(scripted):
+    question = "Which orders had over 598.5 crates?"
+    limit = Place("question", *re.search(r"598\.5", question).span())
+
+    def passing(text):
+        orders = Operand(places(r"(R\d+)", text), rows=RowFilter("passing", places(CRATES, text)[0]))
+        return Program("members", (orders,), bounds=(Bound(">", limit),))
+
+    assert scripted(passing)(question, TABLE)["answer"] == "R598, R599"
 
 
 def test_a_table_too_long_to_read_gives_the_reason_and_no_partial_total(scripted, monkeypatch):
