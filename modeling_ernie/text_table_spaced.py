@@ -54,11 +54,13 @@ def find_headed_grids(lines: list[Line], free: range, bare: str) -> Iterator[Gri
     """Find the tables whose header says how many figures a row has, so that a row may be uneven."""
     i = free.start
     while i < free.stop - 1:
-        # Reading a run again from each row that ends in a year would take quadratic time.
-        is_row = i > free.start and _closing_values(lines[i]) and _closing_values(lines[i - 1])
-        is_title = TWO_YEARS.search(lines[i + 1].text)  # The next line is the header.
-        names = _spans(NAME, lines[i]) if _may_head(lines[i]) and not is_row and not is_title else []
-        grid = _headed(names, range(i, free.stop), lines, bare) if names else None
+        is_header = (
+            _may_head(lines[i])
+            and not TWO_YEARS.search(lines[i + 1].text)  # Then this is a title, and the next line the header.
+            # Reading a run again from each row that ends in a year would take quadratic time.
+            and not (i > free.start and _closing_values(lines[i]) and _closing_values(lines[i - 1]))
+        )
+        grid = _headed(_spans(NAME, lines[i]), range(i, free.stop), lines, bare) if is_header else None
         yield from [grid] if grid else ()
         i = grid.stop if grid else i + 1
 
