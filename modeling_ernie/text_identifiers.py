@@ -35,6 +35,7 @@ _DATE_OR_TIME = re.compile(
 _CODE = re.compile(
     r"[vV]\d+(?:\.\d+)*(?:[-.]?[a-z]+\d*)?"  # v2.1
     r"|(?:[A-Za-z][\w-]{0,40}?[-/_]?)?\d+\.\d+\.(?:\d+|x)(?:[-.:/]?\w+)*+"  # 4.2.7, or an IP address
+    r"|DIV/0"  # A spreadsheet's error.
     r"|0x[\da-fA-F]+|0\d{2,}s?(?:[-/]\w+)*+"
     r"|(?:\d-)?\d{3}-\d{3,4}-\d{3,4}|\d{3}-\d\d-\d{4}|\d+(?:-\d+)*?-0\d{3,}(?:-\d+)*+"
     r"|\d{3,}(?:-\d+){3,}"

@@ -15,6 +15,7 @@ from modeling_ernie.text_numbers import find_numbers
             ("Call", phone)
             for phone in ["555-0123-467", "(708) 555-5779", "+44 20 7946 0958", "020 7946 0958"]
         ],
+        ("It shows", "DIV/0"),
         ("Commit", "9fceb02d0ae5"),
         ("Python", "3.10"),
         ("version", "3.10"),
