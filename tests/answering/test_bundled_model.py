@@ -61,7 +61,7 @@ def test_it_keeps_its_accuracy_on_model_labelled_questions(qa):
     examples = examples_of(passages[::2])
     scores = score_questions([question for question, _ in examples], ask(qa, examples), score_by_value)
     assert len(scores) >= 300
-    assert summarise(scores)["f1"] >= 61.5  # It scores 62.2: most of these are hard.
+    assert summarise(scores)["f1"] >= 61.5  # It scores 63.1: most of these are hard.
 
 
 @pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
