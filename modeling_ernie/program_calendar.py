@@ -122,11 +122,16 @@ def _is_term(first: Date, second: Date, earlier: Date, later: Date) -> bool:
 
 
 def starts_on_weekend(first: Date, second: Date) -> bool:
-    return (min(map(_day_number, _on_one_timeline([first, second]))) - 1) % 7 >= _WORKING_DAYS
+    _, weekday = min(map(_week_and_weekday, _on_one_timeline([first, second])))
+    return weekday >= _WORKING_DAYS
+
+
+def _week_and_weekday(date: Date) -> tuple[int, int]:
+    return divmod(_day_number(date) - 1, 7)  # Day 1 is a Monday.
 
 
 def _business_days_to(date: Date) -> int:
-    week, weekday = divmod(_day_number(date) - 1, 7)
+    week, weekday = _week_and_weekday(date)
     return _WORKING_DAYS * week + min(weekday + 1, _WORKING_DAYS)
 
 
@@ -188,7 +193,7 @@ def _shift_business_days(date: Date, amount: Decimal) -> Date:
         raise ImpossibleProgram("business days are whole days")
     if not amount:
         return date
-    week, weekday = divmod(_day_number(date) - 1, 7)  # Day 1 is a Monday.
+    week, weekday = _week_and_weekday(date)
     # A weekend counts on from its Friday, and back from its Monday.
     weekday = min(weekday, _WORKING_DAYS - (amount > 0))
     weeks, weekday = divmod(weekday + int(amount), _WORKING_DAYS)

@@ -83,14 +83,6 @@ class _Execution:
     def answer(self) -> Term:
         return per_asked_unit(self.evaluate(self.tree, ""), self.texts["question"])
 
-    @cached_property
-    def scales_by_hand(self) -> bool:
-        """Whether the formula divides or has a constant, and so may itself see to the 100 of "per 100 g"."""
-        return any(
-            node.primitive in ("divide", "rate") or any(isinstance(each, int) for each in node.arguments)
-            for node in nodes(self.tree)
-        )
-
     def result(self) -> Result:
         self.attach_owners()
         return result_of(self.answer(), self.program, self.texts["context"])
@@ -127,7 +119,7 @@ class _Execution:
             terms = [self.evaluate(*pair) for pair in zip(tree.arguments, primitive.takes, strict=True)]
             if primitive.name == "elapsed":
                 terms[2] = Term(self.counted_unit(*(term.value for term in terms)), "name")
-            if primitive.name == "multiply" and not self.scales_by_hand:
+            if primitive.name == "multiply" and not find_operation(self.program.operation).scales_by_hand:
                 terms = per_one(terms)
             primitive, terms = reconciled(*widened(primitive, terms, self.texts["question"]))
             if primitive.name in ("larger_option", "smaller_option"):

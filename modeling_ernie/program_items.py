@@ -11,7 +11,7 @@ from .program_errors import ImpossibleProgram, Refusal
 from .program_quantities import Quantity, alike, over_one_period
 from .text_addresses import whole_addresses
 from .text_dates import Date
-from .text_groups import beside, cell_of, entry
+from .text_groups import beside, cell_of, entry, is_dated
 from .text_money_columns import is_transaction
 from .text_number_words import CURRENCY_SIGNS
 from .text_passage import Place, Text
@@ -152,19 +152,12 @@ def limit_kind(question: Text, limit: Place) -> str:
     return "date" if date and (date.month or date.seconds is not None) else "number"
 
 
-def _is_dated(cell: Item) -> bool:
-    """As "3 May" is, but not "$400 (due 3 May)", whose number is an amount."""
-    number = cell.text.number_at(cell.place)
-    date = cell.text.date_at(Place("context", number.start, number.end) if number else cell.place)
-    return bool(date and date.month)
-
-
 def tested_cells(items: Sequence[Item], limit: Item, column: Sequence[Item]) -> dict[Item, Item]:
     """What a threshold tests for each item: itself, or, given a cell of another `column`, its row's there."""
     if not column:
         return {item: item for item in items}
     text = column[0].text
-    if _is_dated(column[0]) and not limit.text.date_at(limit.place):
+    if is_dated(text, column[0].place) and not limit.text.date_at(limit.place):
         raise ImpossibleProgram("a plain number is no limit on dates")
     value_at = text.date_at if limit_kind(limit.text, limit.place) == "date" else text.number_at
     cells = {item: item.beside(column[0]) for item in items}
@@ -185,7 +178,12 @@ def keep(items: Sequence[Item], relation: str, limit: Item, column: Sequence[Ite
 def where(items: Sequence[Item], relation: str, cell: Item) -> list[Item]:
     """The items in the rows `with` or `without` this cell's text in its column, alone or in a list."""
     wanted = cell.entry.words.casefold()
-    return [item for item in items if (wanted in _values(item.beside(cell).words)) == (relation == "with")]
+    return in_rows(items, relation, cell, lambda own: wanted in _values(own.words))
+
+
+def in_rows(items: Sequence[Item], relation: str, cell: Item, test: Callable[[Item], bool]) -> list[Item]:
+    """The items in the rows `with` or `without` a cell that passes the test, in this cell's column."""
+    return [item for item in items if test(item.beside(cell)) == (relation == "with")]
 
 
 def _values(words: str) -> list[str]:

@@ -141,6 +141,14 @@ class Operation:
         return PRIMITIVES[self.tree.primitive].gives
 
     @cached_property
+    def scales_by_hand(self) -> bool:
+        """Whether the formula divides or has a constant, and so may itself see to the 100 of "per 100 g"."""
+        return any(
+            node.primitive in ("divide", "rate") or any(isinstance(each, int) for each in node.arguments)
+            for node in nodes(self.tree)
+        )
+
+    @cached_property
     def is_amount(self) -> bool:
         """Whether the answer can be asked for in another unit or in millions, as a count cannot."""
         is_measured = any(slot.kind == "number" for slot in self.slots)

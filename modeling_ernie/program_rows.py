@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .program_calendar import lies_within
 from .program_errors import Refusal
-from .program_items import PICKS, Item, sort_keys
+from .program_items import PICKS, Item, in_rows, sort_keys
 from .program_primitives import PRIMITIVES, Primitive
 from .program_working import Term
 from .text_groups import cell_of
@@ -20,14 +20,12 @@ def widened(primitive: Primitive, terms: list[Term], question: Text) -> tuple[Pr
         owners = [item.beside(owner) for item in tied]
         return replace(primitive, evaluate=lambda _: owners), terms
     if primitive.name == "where" and (period := _period_around(terms[2].value, question)):
-        cell = terms[2].value
-
-        def in_period(items: list[Item], relation: str, _: Item) -> list[Item]:
-            dates = (cell.text.date_at(item.beside(cell).place) for item in items)
-            inside = (bool(date and lies_within(date, period.date)) for date in dates)
-            return [item for item, is_in in zip(items, inside, strict=True) if is_in == (relation == "with")]
-
-        return replace(primitive, evaluate=in_period), [*terms[:2], Term(period, "word", items=[period])]
+        items, relation, cell = (term.value for term in terms)
+        kept = in_rows(items, relation, cell, lambda own: _is_in(own, period))
+        return replace(primitive, evaluate=lambda *_: kept), [
+            *terms[:2],
+            Term(period, "word", items=[period]),
+        ]
     return primitive, terms
 
 
@@ -56,6 +54,11 @@ def _tied(picked: Term) -> list[Item]:
     tied = [item for item, key in zip(members, keys, strict=True) if key == best_key]
     # A runner-up that is level with the winner does not make the winner a runner-up.
     return tied if tied[0] == best else []
+
+
+def _is_in(cell: Item, period: Item) -> bool:
+    date = cell.text.date_at(cell.place)
+    return date is not None and lies_within(date, period.date)
 
 
 def _period_around(cell: Item, question: Text) -> Item | None:

@@ -66,13 +66,19 @@ def _column(text: Text, place: Place) -> list[Place]:
     return [cell_place(each) for each in cells if each.start < each.end]
 
 
+def is_dated(text: Text, cell: Place) -> bool:
+    """As "3 May" is, but not "$400 (due 3 May)", whose number is an amount."""
+    number = text.number_at(cell)
+    date = text.date_at(Place("context", number.start, number.end) if number else cell)
+    return bool(date and date.month)
+
+
 def _without_remarks(text: Text, cells: list[Place]) -> list[Place]:
     """Leave "see note 2" and "due by 3 May" out of a column of figures. "About 500" is a figure."""
 
     def is_remark(cell: Place) -> bool:
-        words, number = text.quote(cell), text.number_at(cell)
-        date = number and text.date_at(Place("context", number.start, number.end))
-        return not is_figure(words) and bool(_REFERENCE.fullmatch(words) or date and date.month)
+        words = text.quote(cell)
+        return not is_figure(words) and bool(_REFERENCE.fullmatch(words) or is_dated(text, cell))
 
     return (
         [cell for cell in cells if not is_remark(cell)] if mostly_figures(map(text.quote, cells)) else cells
